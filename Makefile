@@ -21,7 +21,7 @@ slides site: .venv/has-publish
 	$(BIN)/python -m tools.publish.$@
 
 test: lint site unit lessons
-	@$(BIN)/python -c 'from tests.browser import NO_CHROMIUM, find_chromium; print("All checks passed." if find_chromium() else f"THE BROWSER TESTS WERE SKIPPED; the rest passed. {NO_CHROMIUM}.")'
+	@$(BIN)/python -c 'from tools.browser import NO_CHROMIUM, find_chromium; print("All checks passed." if find_chromium() else f"THE BROWSER TESTS WERE SKIPPED; the rest passed. {NO_CHROMIUM}.")'
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9
   - beautifulsoup4>=4.12
+  - chardet>=7
   - charset-normalizer>=3.3
   - ipywidgets>=8.1
   - jupyterlab>=4.2

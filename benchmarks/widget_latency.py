@@ -13,7 +13,7 @@ from statistics import median
 
 from playwright.sync_api import Page
 
-from tests.browser import PATIENCE, centre, chromium, drag, jupyter_lab
+from tools.browser import PATIENCE, centre, chromium, drag, jupyter_lab
 
 ROUNDS, WARM_UP, TARGET = 30, 3, 4
 

@@ -13,11 +13,15 @@ from courselib.clustering.k_means import kmeans, kmeans_steps
 from courselib.clustering.rules import hypothesis, rank_attributes
 from courselib.clustering.splits import all_splits, best_split
 from courselib.clustering.tree import agglomerate
-from courselib.datasets import load_departments
+from courselib.datasets.bundle import example_path
+from courselib.datasets.departments import load_departments
+from courselib.datasets.printed import beside_slides
+from courselib.datasets.web_collection import load_web_collection
 from courselib.evaluation import evaluate
-from courselib.examples import example_path, load_web_collection
 from courselib.explanations import explain
 from courselib.files import TableWarning, read_table
+from courselib.files.documents import read_documents, tfidf
+from courselib.files.preparation import prepare
 from courselib.measures.description_length import mdl
 from courselib.measures.external import accuracy, entropy, f_measure, nmi, precision, recall
 from courselib.measures.geometry import (
@@ -42,10 +46,7 @@ from courselib.measures.probabilistic import (
     normal_category_utility,
 )
 from courselib.measures.similarity import centroid_similarity, pairwise_similarity, sse
-from courselib.own_data import prepare
-from courselib.printed import beside_slides
 from courselib.score import Score, UndefinedError
-from courselib.text import read_documents, tfidf
 from courselib.views.view import show
 
 __all__ = [

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.browser import NO_CHROMIUM, PROJECTOR, chromium, find_chromium, jupyter_lab
+from tools.browser import NO_CHROMIUM, PROJECTOR, chromium, find_chromium, jupyter_lab
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser import PATIENCE, centre, chromium, drag, jupyter_lab
+from tools.browser import PATIENCE, centre, chromium, drag, jupyter_lab
 
 PICTURE = Path(__file__).parents[1] / "docs" / "board.png"
 CELL = """\

@@ -12,8 +12,8 @@ import pandas as pd
 from bs4 import BeautifulSoup, Tag
 from scipy.io import mmwrite
 
-from courselib.bundle import DATA
-from courselib.text import count_terms, visible_text
+from courselib.datasets.bundle import DATA
+from courselib.files.documents import count_terms, visible_text
 
 CHAPTERS = ["numeric", "markup", "internet", "tk", "debug", "archiving"]
 MIN_WORDS = 100

@@ -43,8 +43,8 @@ class NominalTable:
         self.value_of_pair = np.concatenate([np.zeros(width, dtype=object), names[value_codes]])
         self.frequencies = self.overall.table()[0]
 
-    def count(self, members: Matrix) -> "PairCounts":
-        return PairCounts(
+    def count(self, members: Matrix) -> "ValueCounts":
+        return ValueCounts(
             members @ self.has_pair, members @ self.has_attribute, members.sum(axis=1)
         )
 
@@ -67,7 +67,7 @@ class NominalTable:
 
 
 @dataclass(frozen=True, eq=False)
-class PairCounts:
+class ValueCounts:
     """How many members of each cluster have each pair."""
 
     stored: Matrix  # clusters × stored pairs

@@ -17,8 +17,8 @@ import pandas as pd
 import courselib as cl
 from courselib.files import numbers, roles
 from courselib.files.columns import MISSING_NUMBERS
-from courselib.files.messages import MixedColumnWarning, TableWarning, find_name
-from courselib.files.table import read_by_line
+from courselib.files.notices import MixedColumnWarning, TableWarning, find_name
+from courselib.files.reading import read_by_line
 from courselib.measures.catalogue import CATALOGUE
 from courselib.messages import name_some, names_by_reason
 from courselib.score import format_number

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 from typing import Any
 
-from courselib.bundle import NOTEBOOKS
 from courselib.cli.environment import prefer_this_python
-from courselib.reference import reference
+from courselib.datasets.bundle import NOTEBOOKS
+from courselib.measures.reference import reference
 
 OFFLINE = [
     "--LabApp.news_url=None",

@@ -8,10 +8,10 @@ True
 
 from typing import Any
 
-from courselib.exercises.cards import Feedback
 from courselib.exercises.exercise import Exercise
 from courselib.exercises.lessons import find
-from courselib.exercises.problems import practice
+from courselib.exercises.practice_problems import practice
+from courselib.exercises.responses import Feedback
 from courselib.views.view import View
 
 __all__ = ["check", "hint", "practice", "solution"]

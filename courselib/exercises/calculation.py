@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from courselib.exercises.cards import Feedback, Part
 from courselib.exercises.exercise import Exercise, UnreadableError
+from courselib.exercises.responses import Feedback, Part
 from courselib.exercises.slips import Worked
 from courselib.exercises.values import ABSOLUTE, RELATIVE, describe, near, typed_number
 from courselib.score import format_number

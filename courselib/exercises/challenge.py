@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from courselib.exercises.cards import Code, Feedback, Part
 from courselib.exercises.exercise import Exercise, UnreadableError
+from courselib.exercises.responses import Code, Feedback, Part
 from courselib.labels import Partition, read_labels
 from courselib.score import format_number
 from courselib.views.grid import Grid

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from courselib.exercises.cards import Feedback, Part
 from courselib.exercises.exercise import Exercise, UnreadableError
+from courselib.exercises.responses import Feedback, Part
 from courselib.exercises.values import typed_number
 
 Option = str | float

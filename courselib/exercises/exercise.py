@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from courselib.exercises.cards import Card, Feedback, Part
+from courselib.exercises.responses import Card, Feedback, Part
 
 
 class UnreadableError(ValueError):

@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from courselib.exercises.cards import Code, Feedback, Folded, Part
 from courselib.exercises.cases import Case
 from courselib.exercises.exercise import Exercise, UnreadableError
+from courselib.exercises.responses import Code, Feedback, Folded, Part
 from courselib.exercises.slips import Worked, worked
 from courselib.exercises.values import as_number, describe
 from courselib.score import Score, format_number

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from courselib.explanations import external, geometry, internal, pairs
-from courselib.explanations.layout import Explanation, Step
+from courselib.explanations.steps import Explanation, Step
 from courselib.measures.catalogue import CATALOGUE
 from courselib.measures.pairs import PairConfusion
 from courselib.score import Score, format_number

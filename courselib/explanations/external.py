@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from courselib.explanations.layout import Step, added, by_cell, counts
+from courselib.explanations.steps import Step, added, by_cell, counts
 from courselib.score import format_number
+from courselib.views.formula import Math
 from courselib.views.grid import MOST_COLUMNS, MOST_ROWS, Grid
-from courselib.views.text import Math
 
 COUNT = "Count the documents of each class in each cluster."
 MAJORITY = f"{COUNT} Each cluster takes its majority class, marked here."

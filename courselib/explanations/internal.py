@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from courselib.explanations.layout import Step, added, by_attribute, by_cluster, members
+from courselib.explanations.steps import Step, added, by_attribute, by_cluster, members
 from courselib.score import format_number
+from courselib.views.formula import Math
 from courselib.views.grid import MOST_COLUMNS, MOST_ROWS, Grid
-from courselib.views.text import Math
 
 
 def sse(w: Any, value: str) -> Iterator[Step]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from courselib.explanations.external import COUNT
-from courselib.explanations.layout import Step, added, counts
+from courselib.explanations.steps import Step, added, counts
 from courselib.measures.pairs import PairConfusion
 from courselib.score import format_number
+from courselib.views.formula import Math
 from courselib.views.grid import Grid
-from courselib.views.text import Math
 
 
 def counting(pairs: PairConfusion) -> Iterator[Step]:

@@ -5,7 +5,7 @@ rows, and `columns` decides which columns hold numbers. An ARFF file declares al
 and `weka` reads it. Where a file can be read in two ways, the reader asks; it does not guess.
 """
 
-from courselib.files.messages import TableWarning
-from courselib.files.table import read_table
+from courselib.files.notices import TableWarning
+from courselib.files.reading import read_table
 
 __all__ = ["TableWarning", "read_table"]

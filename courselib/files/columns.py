@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from courselib.files import numbers
-from courselib.files.messages import MixedColumnWarning, option, warn
+from courselib.files.notices import MixedColumnWarning, option, warn
 from courselib.files.numbers import Cell
 from courselib.progress import tracked
 

@@ -9,8 +9,8 @@ from itertools import islice
 from typing import Any
 
 from courselib.files import limits
-from courselib.files.layout import Row, tidy
-from courselib.files.messages import option
+from courselib.files.notices import option
+from courselib.files.rows import Row, tidy
 from courselib.progress import progress
 
 SEPARATORS = "\t;,|"  # on a tie the earlier wins: a comma is likelier than a tab to be in a cell

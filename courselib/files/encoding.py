@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from courselib.files.messages import option, warn
+from courselib.files.notices import option, warn
 
 BYTE_ORDER_MARKS = {  # UTF-32 comes first, as its mark starts with UTF-16's
     codecs.BOM_UTF32_LE: "utf-32",

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from courselib.files import limits, numbers
-from courselib.files.messages import find_name, warn
+from courselib.files.notices import find_name, warn
 from courselib.progress import tracked
 
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""

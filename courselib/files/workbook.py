@@ -10,9 +10,9 @@ from typing import Any
 from zipfile import ZipFile
 
 from courselib.files import limits
-from courselib.files.layout import Row, tidy
-from courselib.files.messages import find_name, option, warn
+from courselib.files.notices import find_name, option, warn
 from courselib.files.numbers import Cell
+from courselib.files.rows import Row, tidy
 from courselib.messages import name_some
 from courselib.progress import progress
 

@@ -8,8 +8,8 @@ from nbformat import NotebookNode
 from nbgrader.api import Grade, Gradebook, SubmittedNotebook
 from nbgrader.utils import is_grade, is_locked, is_solution
 
+from courselib.homework.flags import TIMEOUT, errors, problems_in
 from courselib.homework.pages import displays, render, sections_of
-from courselib.homework.problems import TIMEOUT, errors, problems_in
 from courselib.homework.repair import grade_id
 from courselib.homework.sheet import NotAccepted, WrongId
 

@@ -19,10 +19,10 @@ from courselib.homework.course import (
     write_whole,
 )
 from courselib.homework.feedback import feedback_page
+from courselib.homework.flags import problems_in
 from courselib.homework.grades import export_grades, read_grades
 from courselib.homework.marks import export_marks, import_marks
 from courselib.homework.pages import render
-from courselib.homework.problems import problems_in
 from courselib.homework.release import record_source
 from courselib.homework.spreadsheet import Row
 from courselib.homework.submissions import (

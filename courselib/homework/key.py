@@ -18,8 +18,8 @@ from courselib.homework.course import (
     read_notebook,
     write_whole,
 )
+from courselib.homework.flags import errors
 from courselib.homework.pages import displays, render, sections_of
-from courselib.homework.problems import errors
 from courselib.homework.release import ID_LINE
 
 MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy.exc import DatabaseError
 
-from courselib.bundle import NOTEBOOKS
+from courselib.datasets.bundle import NOTEBOOKS
 from courselib.homework.converters import first_line, generate_to_staging
 from courselib.homework.course import (
     CONFIG,

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
-from courselib.algebra.nominal import PairCounts
+from courselib.algebra.nominal import ValueCounts
 from courselib.labels import Labels
 from courselib.messages import require_count
 from courselib.score import Score
@@ -39,7 +39,7 @@ def mdl(data: Data, clusters: Labels, *, n_labels: int | None = None) -> Score:
 
 
 def code_lengths(
-    table: Table, counts: PairCounts, n_labels: int
+    table: Table, counts: ValueCounts, n_labels: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each cluster: its pairs, the bits of its rule, and the bits of its documents."""
     require_count("n_labels", n_labels)

@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 
 from courselib.algebra.blocks import KEPT, blocks
 from courselib.algebra.centroids import Centred
-from courselib.algebra.nominal import PairCounts
+from courselib.algebra.nominal import ValueCounts
 from courselib.algebra.vectors import dense, squared_lengths
 from courselib.labels import Labels, Partition
 from courselib.messages import name_some, require_choice
@@ -90,7 +90,7 @@ def normal_category_utility(data: Data, clusters: Labels, *, acuity: float = 1.0
 
 
 def utilities(
-    table: Table, counts: PairCounts, sum_over: str = "values"
+    table: Table, counts: ValueCounts, sum_over: str = "values"
 ) -> tuple[np.ndarray, float, np.ndarray]:
     """Σ P(a = v | D_j)² for each cluster, Σ P(a = v)², and P(D_j) times their difference."""
     require_choice("sum_over", sum_over, ["values", "documents"])

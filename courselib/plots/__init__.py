@@ -1,8 +1,8 @@
 """The lessons' figures. Each function returns a `Picture`, which a notebook displays."""
 
 from courselib.plots.charts import bars, curves, histogram, panels
-from courselib.plots.documents import heatmap, scatter, silhouettes, tree
-from courselib.plots.labels import class_mix, pair_grid
+from courselib.plots.clusters import heatmap, scatter, silhouettes, tree
+from courselib.plots.overlap import class_mix, pair_grid
 
 __all__ = [
     "bars",

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from courselib.palette import colour
 from courselib.plots.picture import FAINT, INK, Picture, canvas, marker
+from courselib.views.palette import colour
 
 DASHES = "-", "--", ":", "-."
 

@@ -10,7 +10,7 @@ import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from courselib.palette import COLOURS
+from courselib.views.palette import COLOURS
 
 INK, FAINT = "#222222", "#bbbbbb"
 MARKERS = "os^DvPX<>*"  # so that no figure relies on colour alone

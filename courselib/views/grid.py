@@ -12,7 +12,7 @@ import pandas as pd
 
 from courselib.messages import plural
 from courselib.score import format_number
-from courselib.views.text import as_html, as_text
+from courselib.views.formula import as_html, as_text
 
 MOST_ROWS, MOST_COLUMNS = 24, 12
 WRAP_AT = 56

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from courselib.views.formula import Math, as_html, as_text
 from courselib.views.grid import Grid
-from courselib.views.text import Math, as_html, as_text
 
 Block = Grid | Math | str
 FORMULA = "font-family:Georgia,serif;font-size:1.2em;margin:6px 0"

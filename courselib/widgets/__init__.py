@@ -4,7 +4,7 @@ Each is an immutable state, whose `on_…` methods are its controls and whose `v
 HTML. All the arithmetic is done here in Python; the browser only reports what the hand does.
 """
 
-from courselib.widgets.board import ClusterBoard
+from courselib.widgets.board.widget import ClusterBoard
 from courselib.widgets.cost_matrix import CostMatrix
 from courselib.widgets.entropy_curve import EntropyCurve
 from courselib.widgets.k_means_stepper import KMeansStepper

@@ -10,8 +10,7 @@ import pandas as pd
 
 from courselib.labels import Labels
 from courselib.measures.external import f_measure, recall
-from courselib.widgets.charts import bar_legend, number, stacked_bar, table
-from courselib.widgets.controls import (
+from courselib.widgets.toolkit.controls import (
     button,
     number_box,
     require_at_most,
@@ -19,8 +18,9 @@ from courselib.widgets.controls import (
     slider,
     status,
 )
-from courselib.widgets.instrument import Instrument
-from courselib.widgets.markup import Markup, tag
+from courselib.widgets.toolkit.drawing import bar_legend, number, stacked_bar, table
+from courselib.widgets.toolkit.instrument import Instrument
+from courselib.widgets.toolkit.markup import Markup, tag
 
 MOST_CLUSTERINGS, MOST_IN_A_CELL, HIGHEST_COST, SLIDER_END = 4, 100_000, 10_000, 20
 ERRORS = "false positive", "false negative"

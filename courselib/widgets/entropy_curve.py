@@ -9,11 +9,11 @@ from pandas.api.types import is_list_like
 
 from courselib.measures.external import entropy
 from courselib.score import Score
-from courselib.views.text import Math, as_html
-from courselib.widgets.charts import Axes, number, tint
-from courselib.widgets.controls import require_within, slider, status
-from courselib.widgets.instrument import Instrument
-from courselib.widgets.markup import Markup, svg, tag
+from courselib.views.formula import Math, as_html
+from courselib.widgets.toolkit.controls import require_within, slider, status
+from courselib.widgets.toolkit.drawing import Axes, number, tint
+from courselib.widgets.toolkit.instrument import Instrument
+from courselib.widgets.toolkit.markup import Markup, svg, tag
 
 LARGEST = 100
 AXES = Axes(480, 300, (0, 1), (0, 1), top=52, right=40)

@@ -15,20 +15,20 @@ from courselib.measures.similarity import centroid_similarity
 from courselib.messages import plural
 from courselib.score import Score
 from courselib.table import Data, Table, read_data
-from courselib.widgets import chapter
-from courselib.widgets.cards import Arrangement, Deck, require_room
-from courselib.widgets.charts import Axes, number
-from courselib.widgets.controls import button, menu, status
-from courselib.widgets.handling import CardHandling
-from courselib.widgets.instrument import Instrument
-from courselib.widgets.markup import Markup, svg, tag
+from courselib.widgets.toolkit import chapter
+from courselib.widgets.toolkit.cards import Arrangement, Deck, require_room
+from courselib.widgets.toolkit.controls import button, menu, status
+from courselib.widgets.toolkit.drawing import Axes, number
+from courselib.widgets.toolkit.handling import CardHandling
+from courselib.widgets.toolkit.instrument import Instrument
+from courselib.widgets.toolkit.markup import Markup, svg, tag
 
 RESTARTS = 30
 SAME = 1e-3  # totals this close look the same on the screen
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class Terrain:
     """What stays the same from one run to the next."""
 
     table: Table
@@ -39,7 +39,7 @@ class Course:
 
 @dataclass(frozen=True, eq=False)
 class Run(CardHandling):
-    course: Course
+    terrain: Terrain
     steps: tuple[Arrangement, ...] = ()
     scores: tuple[Score, ...] = ()
     at: int = 0
@@ -51,12 +51,12 @@ class Run(CardHandling):
         return self.steps[self.at]
 
     def on_start(self, position: int) -> Self:
-        return self._from(list(self.course.starts.values())[position], start=position)
+        return self._from(list(self.terrain.starts.values())[position], start=position)
 
     def on_shuffle(self) -> Self:
-        n, k = len(self.course.table), len(self.arrangement.labels)
+        n, k = len(self.terrain.table), len(self.arrangement.labels)
         seeds = np.random.default_rng(self.shuffles).permutation(n)[:k]
-        return replace(self, shuffles=self.shuffles + 1)._from(_gathered(self.course.table, seeds))
+        return replace(self, shuffles=self.shuffles + 1)._from(_gathered(self.terrain.table, seeds))
 
     def on_step(self, steps: int) -> Self:
         return replace(self, at=min(max(self.at + steps, 0), len(self.steps) - 1), picked=())
@@ -71,7 +71,7 @@ class Run(CardHandling):
         return replace(self, picked=()) if moved == self.arrangement else self._from(moved)
 
     def _from(self, first: Arrangement, start: int | None = None) -> Self:
-        table = self.course.table
+        table = self.terrain.table
         found = [np.asarray(step) for step in kmeans_steps(table, first.columns)]
         steps = tuple(replace(first, columns=tuple(step.tolist())) for step in found)
         scores = tuple(centroid_similarity(table, step) for step in found)
@@ -85,13 +85,13 @@ class Run(CardHandling):
         return 105 + max(self.arrangement.height(), 320)
 
     def view(self) -> Markup:
-        now, course, going = self.arrangement, self.course, self.at < len(self.steps) - 1
+        now, terrain, going = self.arrangement, self.terrain, self.at < len(self.steps) - 1
         following = self.steps[self.at + going].columns
         moves = {row: to for row, to in enumerate(following) if to != now.columns[row]}
-        best = max(course.best_known(len(now.labels)), self.scores[-1])
+        best = max(terrain.best_known(len(now.labels)), self.scores[-1])
         toolbar = tag(
             "div.row",
-            menu("Choose a start…", course.starts, self.start, "start"),
+            menu("Choose a start…", terrain.starts, self.start, "start"),
             button("Random start", "shuffle"),
             button("Back", "step", -1, kind="push", enabled=self.at > 0),
             button("Step", "step", 1, kind="main", enabled=going),
@@ -109,7 +109,7 @@ class Run(CardHandling):
                 tag("div.clusters", (self._cluster(at, moves) for at in range(len(now.labels)))),
                 tag("div.stack", tag("div.panel", total), self._curve(best)),
             ),
-            tag("div.note", f"{course.deck.legend()} Move any card to start again from there."),
+            tag("div.note", f"{terrain.deck.legend()} Move any card to start again from there."),
             data_keys={"Escape": ["pick", []]},
         )
 
@@ -125,7 +125,7 @@ class Run(CardHandling):
     def _cluster(self, at: int, moves: dict[int, int]) -> Markup:
         now = self.arrangement
         cards = [
-            self.course.deck.card(
+            self.terrain.deck.card(
                 row, tag("span", f"→\u00a0{now.labels[moves[row]]}") if row in moves else None,
                 marked=row in moves, picked=row in self.picked,
             )
@@ -133,7 +133,7 @@ class Run(CardHandling):
         ]  # fmt: skip
         share = number(self.scores[self.at].working.per_cluster[at], 3)
         size = tag("span.note", f"n = {len(cards)}")
-        return self.course.deck.column(at, now.labels[at], cards, size, tag("span.push", share))
+        return self.terrain.deck.column(at, now.labels[at], cards, size, tag("span.push", share))
 
     def _curve(self, best: float) -> Markup:
         low, last = min(self.scores), max(len(self.steps) - 1, 4)
@@ -173,12 +173,12 @@ class KMeansStepper(Instrument[Run]):
         def best_known(k: int) -> float:
             return centroid_similarity(table, kmeans(table, k, restarts=RESTARTS))
 
-        super().__init__(Run(Course(table, Deck(given, None), starts, best_known)).on_start(0))
+        super().__init__(Run(Terrain(table, Deck(given, None), starts, best_known)).on_start(0))
 
     @property
     def clusters(self) -> pd.Series:
         """The clustering at the step shown."""
-        return self._now.arrangement.series(self._now.course.table.documents)
+        return self._now.arrangement.series(self._now.terrain.table.documents)
 
 
 def _gathered(table: Table, seeds: Sequence[int] | np.ndarray) -> Arrangement:

@@ -17,13 +17,13 @@ from courselib.measures.geometry import LINKAGES, cohesion, separation, silhouet
 from courselib.messages import plural
 from courselib.score import Score
 from courselib.table import Data, Table, read_data
-from courselib.widgets.cards import Arrangement
-from courselib.widgets.charts import Axes, tint
-from courselib.widgets.controls import button, require_at_most
-from courselib.widgets.instrument import Instrument
-from courselib.widgets.judges import appoint
-from courselib.widgets.markup import Markup, coordinates, svg, tag
-from courselib.widgets.scoreboard import (
+from courselib.widgets.toolkit.cards import Arrangement
+from courselib.widgets.toolkit.controls import button, require_at_most
+from courselib.widgets.toolkit.drawing import Axes, tint
+from courselib.widgets.toolkit.instrument import Instrument
+from courselib.widgets.toolkit.judges import appoint
+from courselib.widgets.toolkit.markup import Markup, coordinates, svg, tag
+from courselib.widgets.toolkit.scoreboard import (
     Judge,
     Reading,
     in_words,

@@ -13,11 +13,11 @@ from courselib.measures.description_length import mdl
 from courselib.messages import plural
 from courselib.score import Score
 from courselib.table import Data, Table, read_data
-from courselib.widgets import chapter
-from courselib.widgets.charts import bar_legend, number, stacked_bar, table
-from courselib.widgets.controls import button, require_at_most, status
-from courselib.widgets.instrument import Instrument
-from courselib.widgets.markup import Markup, tag
+from courselib.widgets.toolkit import chapter
+from courselib.widgets.toolkit.controls import button, require_at_most, status
+from courselib.widgets.toolkit.drawing import bar_legend, number, stacked_bar, table
+from courselib.widgets.toolkit.instrument import Instrument
+from courselib.widgets.toolkit.markup import Markup, tag
 
 MOST_ATTRIBUTES, MOST_RULES_SHOWN, EARLIER_SHOWN = 40, 50, 3
 

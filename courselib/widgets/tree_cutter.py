@@ -14,11 +14,11 @@ from courselib.measures.similarity import centroid_similarity
 from courselib.messages import plural
 from courselib.score import Score
 from courselib.table import Data, Table, read_data
-from courselib.widgets import chapter
-from courselib.widgets.charts import Axes, number, swatch, table, tint
-from courselib.widgets.controls import menu, require_at_most, slider, status
-from courselib.widgets.instrument import Instrument
-from courselib.widgets.markup import Markup, coordinates, svg, tag
+from courselib.widgets.toolkit import chapter
+from courselib.widgets.toolkit.controls import menu, require_at_most, slider, status
+from courselib.widgets.toolkit.drawing import Axes, number, swatch, table, tint
+from courselib.widgets.toolkit.instrument import Instrument
+from courselib.widgets.toolkit.markup import Markup, coordinates, svg, tag
 
 MOST_LEAVES = 40
 WIDTH, LEAF_X, ROW, TOP = 640, 515, 19.5, 14

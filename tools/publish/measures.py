@@ -3,7 +3,7 @@
 Usage: python -m tools.publish.measures
 """
 
-from courselib.reference import reference
+from courselib.measures.reference import reference
 from tools.publish.sources import ROOT
 
 PAGE = ROOT / "docs" / "measures.md"

@@ -11,7 +11,7 @@ from courselib.exercises.challenge import Challenge, Goal
 from courselib.exercises.choice import Choice, direction
 from courselib.exercises.function import Function
 from courselib.exercises.slips import Worked
-from courselib.views.text import Math
+from courselib.views.formula import Math
 from courselib.views.view import View
 
 d = cl.load_departments()

@@ -12,7 +12,7 @@ from courselib.exercises.challenge import Challenge, Goal, cluster_count
 from courselib.exercises.choice import Choice
 from courselib.exercises.function import Function
 from courselib.exercises.slips import worked
-from courselib.exercises.tables import from_counts
+from courselib.exercises.small_data import from_counts
 
 d = cl.load_departments()
 

@@ -11,7 +11,7 @@ from courselib.exercises.challenge import Challenge, Goal
 from courselib.exercises.choice import Choice, direction
 from courselib.exercises.function import Function
 from courselib.exercises.slips import worked
-from courselib.exercises.tables import documents
+from courselib.exercises.small_data import documents
 
 d = cl.load_departments()
 

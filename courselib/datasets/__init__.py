@@ -1,0 +1,1 @@
+"""The data that come with the course. data/README.md gives their sources and licences."""

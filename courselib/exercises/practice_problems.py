@@ -1,0 +1,139 @@
+"""Practice: a fresh problem for any measure, small enough to do by hand."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from random import Random
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from courselib.exercises.calculation import Calculation
+from courselib.exercises.responses import Card, Folded
+from courselib.exercises.slips import Worked, worked
+from courselib.exercises.small_data import documents, from_counts
+from courselib.exercises.values import near
+from courselib.explanations import explain
+from courselib.measures.catalogue import Measure, look_up
+from courselib.score import Score, UndefinedError
+from courselib.views.formula import as_text
+from courselib.views.view import View, show
+
+SMALLEST = 0.05  # any nearer to 0, and the tolerance would let a guess through
+# What the question must say, because the measure has a choice or a convention.
+TERMS = {
+    "log_likelihood": "Treat the attributes as nominal, and use the natural logarithm.",
+    "category_utility": "Count each distinct value once.",
+    "normal_category_utility": "Use sample standard deviations, and an acuity of 0.1.",
+    "mdl": "Give it in bits. There are two labels.",
+    "accuracy": "Give each cluster its majority class.",
+    "precision": "Give each cluster its majority class, and take A as positive.",
+    "recall": "Give each cluster its majority class, and take A as positive.",
+    "entropy": "Give it in bits.",
+    "cohesion": "Use ordered pairs.",
+    "separation": "Use single linkage.",
+}
+BY_COSINE = {"centroid_similarity", "pairwise_similarity"}
+OPTIONS: dict[str, dict[str, Any]] = {
+    "normal_category_utility": {"acuity": 0.1},
+    "precision": {"positive": "A"},
+    "recall": {"positive": "A"},
+}
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Problem(Calculation, View):
+    """Shows its question. Pass it to `check`, `hint` or `solution`."""
+
+    measure: Measure
+    seed: int
+    table: pd.DataFrame  # counts of classes × clusters, or documents with their cluster
+
+    def _card(self) -> Card:
+        given = "counts documents" if self.measure.is_external else "gives each document's cluster"
+        task = f"The table {given}. Work out the score by hand. {TERMS.get(self.measure.name, '')}"
+        return Card(
+            f"Practice: {self.measure.title} (seed {self.seed})",
+            task.strip(),
+            show(self.table, digits=1),
+            Folded("Worked solution", self.worked.working),
+        )
+
+    def _repr_html_(self) -> str:
+        return self._card()._repr_html_()
+
+    def __repr__(self) -> str:
+        return str(self._card())
+
+
+def practice(measure: Any, *, seed: int | None = None) -> Problem:
+    """A new problem on a measure such as `cl.entropy`. The same `seed` gives the same problem.
+
+    >>> problem = practice("entropy", seed=1)
+    >>> problem.check(...).verdict
+    'unanswered'
+    """
+    entry, options = look_up(measure)
+    if options:
+        raise ValueError(f"practice chooses the options itself; pass plain cl.{entry.name}.")
+    if seed is None:
+        seed = Random().randrange(1_000_000)
+    elif not isinstance(seed, Integral):
+        raise ValueError(f"seed must be a whole number, not {seed!r}.")
+    dice = Random(f"{entry.name} {seed}")
+    draw = _draw_counts if entry.is_external else _draw_documents
+    while True:
+        try:
+            table, score = draw(entry, dice)
+        except UndefinedError:
+            continue
+        if _is_tidy(table, score) and _is_telling(result := worked(score)):
+            hints = [as_text(action) for action, *_ in explain(score).steps]
+            return Problem(measure=entry, seed=int(seed), table=table, worked=result, hints=hints)
+
+
+def _draw_counts(entry: Measure, dice: Random) -> tuple[pd.DataFrame, Score]:
+    names = "ABC" if entry.name == "accuracy" else "AB"
+    k = 3 if entry.name in {"accuracy", "precision", "recall"} else dice.choices([2, 3])[0]
+    while True:
+        table = pd.DataFrame([dice.choices(range(6), k=k) for _ in names], list(names))
+        one_majority = (table == table.max()).sum().eq(1).all()
+        if one_majority and table.sum(axis=1).min() > 1:
+            break
+    labels = from_counts(table.T.to_dict("list"))
+    score = entry.function(*labels, **OPTIONS.get(entry.name, {}))
+    return table.rename(lambda i: f"class {i}").rename(columns=lambda j: f"cluster {j + 1}"), score
+
+
+def _draw_documents(entry: Measure, dice: Random) -> tuple[pd.DataFrame, Score]:
+    clusters = [1, 1, 1, 2, 2]
+    if entry.needs == "nominal":
+        clusters = dice.choices([clusters, [1, 1, 1, 1, 2, 2]])[0]
+        terms = ["exam", "lab", "thesis"] if entry.name == "mdl" else ["exam", "lab"]
+        columns = {term: dice.choices([0, 1], k=len(clusters)) for term in terms}
+    elif entry.name in BY_COSINE:
+        x, y = zip(
+            *dice.choices([(x, y) for x in range(5) for y in range(5)][1:], k=5), strict=True
+        )
+        columns = {"x": list(x), "y": list(y)}
+    elif entry.name == "sse":
+        columns = {name: dice.choices(range(8), k=5) for name in "xy"}
+    else:  # points on a line, so that distances need no square roots
+        columns = {"x": np.cumsum(dice.choices(range(1, 8), k=5)).tolist()}
+    data = documents(**columns)
+    if entry.name == "normal_category_utility":
+        data = data / 10  # in whole numbers, every score would be close to 0
+    score = entry.function(data, clusters, **OPTIONS.get(entry.name, {}))
+    return data.assign(cluster=clusters), score
+
+
+def _is_tidy(table: pd.DataFrame, score: Score) -> bool:
+    """No score too near 0 to check, no constant column, and no thirds in a centroid."""
+    halves = 2 * np.asarray(getattr(score.working, "centroids", 0))
+    whole = np.allclose(halves, halves.round())
+    return abs(score) > SMALLEST and score != 1 and table.nunique().min() > 1 and whole
+
+
+def _is_telling(result: Worked) -> bool:
+    """No usual slip is rewarded with the right answer."""
+    return not any(near(wrong, result.value, times=2) for wrong in result.slips.values())

@@ -1,0 +1,123 @@
+"""`read_table`: recognise a file by its content, and hand it to the right reader."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from courselib.files import delimited, limits, weka, workbook
+from courselib.files.columns import typed_columns
+from courselib.files.encoding import decode
+from courselib.files.notices import find_name, option
+from courselib.files.numbers import MARKS
+from courselib.files.rows import find_table
+
+ZIP_SIGNATURE = b"PK\x03\x04"
+OTHER_SIGNATURES = {
+    b"\xd0\xcf\x11\xe0": "an old xls workbook, or one with a password",
+    b"\x1f\x8b": "compressed with gzip",
+    b"%PDF": "a PDF document",
+    b"PAR1\x15": "a Parquet file",
+}
+OTHER_TEXT = ("<?xml", "<!doctype", "<html", "<table", "{\\rtf", '{"', "[{", "{\n", "[\n")
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    sheet: str | None = None,
+    header: int | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    text: str | Iterable[str] = (),
+    missing: str | Iterable[str] = (),
+) -> pd.DataFrame:
+    """Read a CSV, TSV, xlsx or ARFF file, as a spreadsheet or a person may have saved it.
+
+    A column becomes numbers if all its cells are numbers or missing; any other is kept as written.
+    What is left out, such as a title or a total, is reported in a `TableWarning`. A file that can
+    be read in two ways raises a ValueError that names the option to settle it:
+
+    - `sheet`: the name of the workbook's sheet.
+    - `header`: the line that names the columns, counting from 1, or 0 if there is none.
+    - `separator`: the character between cells.
+    - `decimal`: the decimal mark, "." or ",".
+    - `encoding`: the text's encoding, such as "cp1250".
+    - `text`: columns to keep as written, although they look like numbers.
+    - `missing`: further cells that mean "no value", such as "-999".
+
+    >>> from courselib.datasets.bundle import example_path
+    >>> read_table(example_path("penguins.csv")).shape
+    (344, 8)
+    """
+    for name, value in {"sheet": sheet, "separator": separator, "encoding": encoding}.items():
+        if not isinstance(value, str | None):
+            raise ValueError(f"{name} must be text, not {value!r}.")
+    table = read_by_line(
+        Path(path), sheet=sheet, header=header, separator=separator, decimal=decimal,
+        encoding=encoding, text=_strings(text), missing=_strings(missing),
+    )  # fmt: skip
+    return table.reset_index(drop=True)
+
+
+def read_by_line(
+    path: Path,
+    *,
+    sheet: str | None,
+    header: int | None,
+    separator: str | None,
+    decimal: str | None,
+    encoding: str | None,
+    text: list[str],
+    missing: list[str],
+) -> pd.DataFrame:
+    """The same table as `read_table` gives, indexed by each row's line number in the file."""
+    try:
+        if decimal not in (None, *MARKS):
+            raise ValueError(f"use {option('decimal', '.')} or {option('decimal', ',')}.")
+        content = _content(path.expanduser())
+        if content.startswith(ZIP_SIGNATURE):
+            rows, separator = workbook.read_rows(content, sheet), ""
+        elif sheet is not None:
+            raise ValueError("it is not a workbook, so it has no sheets.")
+        elif weka.is_arff(source := _source(content, encoding)) or path.suffix.lower() == ".arff":
+            return weka.read_arff(source, text, missing)
+        else:
+            rows, separator = delimited.read_rows(source, separator)
+        lines, cells = find_table(rows, header)
+        text = [find_name(name, list(cells)) for name in text]
+        columns = typed_columns(
+            cells, lines, separator=separator, decimal=decimal, text=text, missing=missing
+        )
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    return pd.DataFrame(columns).set_axis(lines)
+
+
+def _content(path: Path) -> bytes:
+    if path.is_dir():
+        raise ValueError("it is a folder. Name a table, or read documents with cl.read_documents.")
+    if not path.exists():
+        raise ValueError(f"there is no such file. The working folder is {Path.cwd()}.")
+    limits.check_bytes(path.stat().st_size)
+    with path.open("rb") as file:
+        content = file.read(limits.MAX_BYTES + 1)  # a pipe does not tell its size
+    limits.check_bytes(len(content), "it takes over")
+    for signature, kind in OTHER_SIGNATURES.items():
+        if content.startswith(signature):
+            raise ValueError(f"it is {kind}. Save the table as plain CSV or xlsx.")
+    return content
+
+
+def _source(content: bytes, encoding: str | None) -> str:
+    source = decode(content, encoding)
+    if source[:100].lstrip().lower().replace("\r", "").startswith(OTHER_TEXT):
+        raise ValueError("it is JSON or a marked-up document. Save the table as CSV or xlsx.")
+    return source
+
+
+def _strings(values: str | Iterable[str]) -> list[str]:
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    return [str(value) for value in (values if several else [values])]

@@ -1,0 +1,78 @@
+"""The reference of the measures, written in Markdown from their catalogue."""
+
+import inspect
+from itertools import groupby
+
+from courselib.datasets.bundle import NOTEBOOKS
+from courselib.measures.catalogue import CATALOGUE, Measure
+
+INTRODUCTION = """\
+# The measures
+
+Call each as `cl.name(...)`, after `import courselib as cl`, and give the result to `cl.explain` \
+to see its working. Ranges hold for any data, with the default options. Where scikit-learn \
+or Weka has the measure, its name there is given."""
+NOTATION = """\
+There are $n$ documents, written $d$ and $e$, or $x$ and $y$ as points. Cluster $D_j$, one of \
+$k$, has $n_j$ members and the centroid $c_j$. Class $i$ has $n_i$ members, $n_{ij}$ of them in \
+cluster $j$. An attribute $a$ takes values $v$. Each measure's lesson names the other symbols."""
+FAMILIES = {
+    "numbers": "Measures for numeric data",
+    "nominal": "Measures for nominal data",
+    "classes": "Measures against known classes",
+}
+
+
+def reference(lessons_at: str = "") -> str:
+    """The whole page. Its links to the lessons start with `lessons_at`."""
+    measures = sorted(CATALOGUE.values(), key=lambda measure: list(FAMILIES).index(measure.needs))
+    parts = [INTRODUCTION, _overview(measures, lessons_at), NOTATION]
+    for needs, family in groupby(measures, key=lambda measure: measure.needs):
+        parts.append(f"## {FAMILIES[needs]}")
+        parts += (_entry(measure, lessons_at) for measure in family)
+    return "\n\n".join(parts) + "\n"
+
+
+def _overview(measures: list[Measure], lessons_at: str) -> str:
+    rows = [
+        f"| {m.title} | `{m.name}` | {m.needs} | {_range(m)} | {_better(m)} "
+        f"| [{m.lesson}]({lessons_at}{_lesson(m)}) |"
+        for m in measures
+    ]
+    heading = "| Measure | Function | Needs | Range | Better | Lesson |"
+    return "\n".join([heading, "|---" * 6 + "|", *rows])
+
+
+def _entry(measure: Measure, lessons_at: str) -> str:
+    facts = {
+        "Range": f"{_range(measure)}; {_better(measure)} is better",
+        "In scikit-learn": measure.sklearn and f"`{measure.sklearn}`",
+        "In Weka": measure.weka,
+        "Take care": measure.note,
+        "Taught in": f"[lesson {measure.lesson}]({lessons_at}{_lesson(measure)})",
+    }
+    listed = "\n".join(f"- **{name}:** {fact}" for name, fact in facts.items() if fact)
+    formula = f"$$\n{measure.formula}\n$$"
+    return "\n\n".join([f"### {measure.title}", f"`{_call(measure)}`", formula, listed])
+
+
+def _call(measure: Measure) -> str:
+    """
+    >>> _call(CATALOGUE["sse"])
+    "cl.sse(data, clusters, *, form='centroid')"
+    """
+    parameters = inspect.signature(measure.function).parameters.values()
+    bare = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
+    return f"cl.{measure.name}{inspect.Signature(bare)}"
+
+
+def _range(measure: Measure) -> str:
+    return f"{measure.low:g} to {measure.high:g}".replace("inf", "∞").replace("-", "−")
+
+
+def _better(measure: Measure) -> str:
+    return "higher" if measure.higher_is_better else "lower"
+
+
+def _lesson(measure: Measure) -> str:
+    return next(NOTEBOOKS.glob(f"{measure.lesson:02}_*.ipynb")).name

@@ -1,0 +1,75 @@
+"""Pictures of how clusters and classes overlap."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+
+from courselib.contingency import contingency
+from courselib.labels import Labels, read_labels
+from courselib.plots.picture import Picture, canvas
+from courselib.views.palette import colour
+
+MOST_GROUPS, MOST_PAIRED = 50, 200
+KINDS_OF_PAIR = {
+    "TN: neither": "#e8e8e8",
+    "FN: same class only": colour(4),
+    "FP: same cluster only": colour(5),
+    "TP: same class and cluster": "#1b3a57",
+}
+
+
+def class_mix(classes: Labels, clusters: "Labels | pd.DataFrame") -> Picture:
+    """A bar for each cluster, divided by class; a panel for each column of a DataFrame."""
+    clusterings = dict(clusters.items()) if isinstance(clusters, pd.DataFrame) else {"": clusters}
+    tables = {name: contingency(classes, labels) for name, labels in clusterings.items()}
+    if any(max(len(t.classes), len(t.clusters)) > MOST_GROUPS for t in tables.values()):
+        raise ValueError(f"class_mix draws up to {MOST_GROUPS} classes and clusters.")
+    widths = [len(table.clusters) for table in tables.values()]
+    with canvas(min(10, 3.5 + 1.1 * sum(widths)), 4) as figure:
+        row = figure.subplots(1, len(tables), sharey=True, width_ratios=widths, squeeze=False)[0]
+        for axes, (name, table) in zip(row, tables.items(), strict=True):
+            _stack(axes, table.to_frame())
+            axes.set(title=str(name), xlabel="cluster")
+        row[0].set_ylabel("documents")
+        row[0].yaxis.get_major_locator().set_params(integer=True)
+        names = map(str, table.classes)
+        figure.legend(row[0].containers, names, title="class", loc="outside right upper")
+    return Picture(figure, "the classes of the documents in each cluster")
+
+
+def pair_grid(classes: Labels, clusters: Labels) -> Picture:
+    """Every pair of documents as a square, coloured by what the two have in common."""
+    actual = read_labels(classes, "classes")
+    found = read_labels(clusters).aligned_to(actual.index, len(actual), "classes")
+    n = len(actual)
+    if not 2 <= n <= MOST_PAIRED:
+        raise ValueError(f"pair_grid draws from 2 to {MOST_PAIRED} documents; these are {n:,}.")
+    order = np.lexsort([found.codes, actual.codes])
+    same_class, same_cluster = (np.equal.outer(*[p.codes[order]] * 2) for p in (actual, found))
+    kinds = np.ma.masked_where(~np.tri(n, k=-1, dtype=bool), same_class + 2 * same_cluster)
+    names = order.astype(str) if actual.index is None else actual.index[order].map(str)
+    with canvas(8.5, 5.6) as figure:
+        axes, shades = figure.subplots(), ListedColormap(list(KINDS_OF_PAIR.values()))
+        axes.pcolormesh(kinds[1:, :-1], cmap=shades, vmin=0, vmax=3, edgecolors="white", lw=0.6)
+        middles = np.arange(n - 1) + 0.5
+        axes.set_xticks(middles, names[:-1], rotation=55, ha="right", rotation_mode="anchor")
+        axes.set_yticks(middles, names[1:])
+        axes.tick_params(length=0, labelsize=11)
+        axes.spines[:].set_visible(False)
+        axes.invert_yaxis()
+        key = [Patch(color=shade, label=kind) for kind, shade in KINDS_OF_PAIR.items()]
+        axes.legend(handles=key[::-1], loc="upper right")
+    return Picture(figure, f"all pairs of {n} documents, as TP, FP, FN or TN")
+
+
+def _stack(axes: Axes, counts: pd.DataFrame) -> None:
+    columns, bottom = np.arange(counts.shape[1]), np.zeros(counts.shape[1])
+    readable = counts.sum().max() / 18  # thinner slices have no room for their count
+    for position, row in enumerate(counts.to_numpy()):
+        drawn = axes.bar(columns, row, bottom=bottom, color=colour(position), edgecolor="white")
+        texts = [str(count) if count >= readable else "" for count in row]
+        axes.bar_label(drawn, texts, label_type="center", color="black" if position else "white")
+        bottom = bottom + row
+    axes.set_xticks(columns, counts.columns.map(str))

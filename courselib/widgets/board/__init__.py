@@ -1,0 +1,1 @@
+"""The cluster board: its widget, its state, its view, and the contest with the textbook."""

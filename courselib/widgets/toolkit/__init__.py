@@ -1,0 +1,1 @@
+"""What the instruments share: their wiring, controls, cards, drawings and scoreboard."""

@@ -1,0 +1,193 @@
+"""From `init` to grades.csv with the templates, real nbgrader and a made-up class."""
+
+import copy
+import html
+import json
+import subprocess
+import sys
+
+import pytest
+
+import courselib as cl
+from courselib.homework import Sheet
+from tests.support.homework import (
+    SEED,
+    TEMPLATES,
+    as_typed,
+    cell,
+    contents,
+    hand_in,
+    homework,
+    numbers_of,
+    read,
+    rows_of,
+    secret_lines,
+    student_version,
+)
+
+FIRST = "hw1_similarity"
+OWN_FUNCTION = """
+def pairwise_similarity(data, clusters):
+    total = 0
+    for label in set(clusters):
+        rows = [row / np.sqrt(row @ row) for row in data[clusters == label].to_numpy()]
+        total += np.sum([d @ e for d in rows for e in rows]) / len(rows) / 2
+    return total
+"""
+BORROWED_FUNCTION = "from courselib import pairwise_similarity"
+
+
+def work(course, student, *, numbers_from=None, **changes):
+    """A student's first homework, right in every answer that `changes` does not replace."""
+    numbers = numbers_of(read(TEMPLATES[FIRST]), numbers_from or student)
+    answers = {question: as_typed(values) for question, values in numbers.items()}
+    answers |= {"q4": OWN_FUNCTION, "q5": "Distance <b>sees</b> length.", **changes}
+    return student_version(course, FIRST, student, {f"{q}-answer": a for q, a in answers.items()})
+
+
+def be_patient(course):
+    """Give only an endless loop a short time, so that a busy machine fails no one else."""
+    with (course / "nbgrader_config.py").open("a", encoding="utf-8") as config:
+        config.write('c.Execute.timeout_func = lambda c: 2 if "while True" in c.source else 600')
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    course = tmp_path_factory.mktemp("homework") / "spring [1]"
+    assert homework("init", course, "--seed", SEED) == 0
+    be_patient(course)
+
+    rearranged = work(course, "rearranged")
+    rearranged.cells.remove(cell(rearranged, "q2-test"))
+    rearranged.cells.remove(cell(rearranged, "student-id"))
+    cell(rearranged, "q3-test").source = "raise SystemError"
+    twin = copy.deepcopy(cell(rearranged, "q1-answer"))
+    twin.id = "twin"
+    rearranged.cells.insert(-1, twin)
+    submissions = {
+        "perfect": work(course, "perfect"),
+        "blank": student_version(course, FIRST, ""),
+        "partly": work(course, "partly", q2="sse_p = 1\nsse_q = 1 / 0", q4=BORROWED_FUNCTION),
+        "copied": work(course, "copied", numbers_from="perfect", q4=""),
+        "borrowed": work(course, "perfect"),
+        "corrupt": '{"cells": [{"cell_type": "co',
+        "looping": work(course, "looping", q2="while True:\n    pass"),
+        "crashing": work(course, "crashing", q1="import os\nos._exit(1)"),
+        "rearranged": rearranged,
+        "mistaken": student_version(course, "hw3_mdl", "mistaken"),
+    }
+    for student, notebook in submissions.items():
+        hand_in(course, student, FIRST, notebook)
+    hand_in(course, "=1+1", FIRST, work(course, "=1+1"), name="hw1 (2).ipynb")
+    for assignment in list(TEMPLATES)[1:]:
+        hand_in(
+            course,
+            assignment,
+            assignment,
+            read(course / "source" / assignment / f"{assignment}.ipynb"),
+        )
+
+    submitted = contents(course / "submitted")
+    assert homework("grade", course) == 0
+    assert contents(course / "submitted") == submitted
+    return course
+
+
+def feedback(course, student, assignment=FIRST):
+    path = course / "feedback" / student / assignment / f"{assignment}.html"
+    return path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("student", "score", "problem"),
+    [
+        ("perfect", "16", ""),  # the other four points await a marker
+        ("hw2_probabilistic", "16", ""),
+        ("hw3_mdl", "16", ""),
+        ("hw4_classes", "16", ""),
+        ("blank", "0", ""),
+        ("partly", "7", ""),
+        ("copied", "0", ""),
+        ("borrowed", "0", "done under the id 'perfect', so it scores nothing"),
+        ("corrupt", "", "not graded: hw1_similarity.ipynb is corrupt, or is not a notebook"),
+        ("looping", "13", "cell hw1-q2-answer timed out, perhaps in an endless loop"),
+        ("crashing", "", "not graded: its kernel died"),
+        ("rearranged", "16", "cell hw1-q2-test was deleted; cell hw1-q1-answer was duplicated"),
+        ("mistaken", "0", "it has none of this assignment's cells"),
+        ("'=1+1", "16", "renamed file: hw1 (2).ipynb was taken as hw1_similarity.ipynb"),
+    ],
+)
+def test_each_submission_gets_its_score_and_its_problem(course, student, score, problem):
+    row = rows_of(course / "grades.csv")[student]
+    assert list(row) == ["student", "assignment", "score", "max_score", "problem"]
+    assert (row["score"], row["max_score"]) == (score, "20")
+    assert row["problem"].startswith(problem) if problem else not row["problem"]
+
+
+def test_feedback_says_what_went_wrong(course):
+    page = feedback(course, "partly")
+    assert "7 out of 20, with 4 still to be marked" in page
+    assert "ZeroDivisionError" in page and "Your function calls courselib" in page
+    assert "Distance &lt;b&gt;sees&lt;/b&gt; length." in page
+    assert "Not right for your data: sse_p, sse_q." in feedback(course, "copied")
+    assert "is corrupt" in feedback(course, "corrupt")
+
+
+@pytest.mark.parametrize("assignment", TEMPLATES)
+def test_a_student_version_holds_no_solution_or_hidden_test(course, assignment):
+    (path,) = (course / "release" / assignment).iterdir()
+    cells = read(path).cells
+    text = "\n".join(each.source for each in cells)
+    assert not [line for line in secret_lines(read(TEMPLATES[assignment])) if line in text]
+    assert "SOLUTION" not in text and "sheet.expect" not in text and f'seed="{SEED}"' in text
+    assert not any(each.get("outputs") for each in cells)
+
+
+def assert_gives_nothing_away(page, student):
+    template, text = read(TEMPLATES[FIRST]), html.unescape(page)
+    assert not [line for line in secret_lines(template) if line in text]
+    assert "The working for" not in text
+    for numbers in numbers_of(template, student).values():
+        assert not [value for value in numbers.values() if f"{value:.4f}"[:-1] in text]
+
+
+@pytest.mark.parametrize("student", ["blank", "copied", "borrowed", "mistaken"])
+def test_feedback_holds_no_solution_hidden_test_or_right_answer(course, student):
+    assert_gives_nothing_away(feedback(course, student), student)
+
+
+def test_nbgraders_own_commands_give_the_same_score_and_the_same_discreet_feedback(tmp_path):
+    only_first = {"format": 1, "seed": SEED, "templates": list(TEMPLATES)[1:]}
+    (tmp_path / "course.json").write_text(json.dumps(only_first), encoding="utf-8")
+    assert homework("init", tmp_path) == 0
+    be_patient(tmp_path)
+    hand_in(tmp_path, "s001", FIRST, work(tmp_path, "s001", numbers_from="s002"))
+    for command in ("autograde", "generate_feedback"):
+        subprocess.run([sys.executable, "-m", "nbgrader", command, FIRST], cwd=tmp_path, check=True)
+    assert "6 out of 20" in feedback(tmp_path, "s001")
+    assert_gives_nothing_away(feedback(tmp_path, "s001"), "s001")
+
+
+def test_the_key_works_one_students_own_numbers(course, capsys):
+    assert homework("key", course, "s042", FIRST) == 0
+    path = course / "keys" / "s042" / FIRST / f"{FIRST}.html"
+    assert capsys.readouterr().out == f"{path}\n"
+    page, sheet = path.read_text(encoding="utf-8"), Sheet("similarity", "s042", seed=SEED)
+    assert cl.explain(cl.sse(sheet.data, sheet.q))._repr_html_() in page
+    assert "def pairwise_similarity" in page and "One point for each of these" in page
+
+
+def test_feedback_reads_in_a_browser_without_a_network(course, page):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    address = (course / "feedback" / "partly" / FIRST / f"{FIRST}.html").as_uri()
+    page.goto(address)
+    assert page.locator("h2 .score").all_inner_texts() == [
+        "",
+        "3 / 3",
+        "0 / 3",
+        "4 / 4",
+        "0 / 6",
+        "? / 4",
+    ]
+    assert len(requests) == 1

@@ -1,0 +1,21 @@
+"""The lessons as they are stored."""
+
+from pathlib import Path
+
+import nbformat
+
+LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def code_cells(notebook):
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def shown_text(path):
+    """All that a lesson's cells display, as plain text."""
+    outputs = [output for cell in code_cells(read(path)) for output in cell.outputs]
+    return "\n".join(output.get("text") or output.data["text/plain"] for output in outputs)
