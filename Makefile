@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 LESSONS := $(sort $(wildcard notebooks/[0-9][0-9]_*.ipynb))
 NBVAL := -m pytest --nbval --nbval-current-env -n 2 --dist loadscope $(LESSONS)
 
-.PHONY: lab lecture slides site test lint unit lessons refresh bench conda
+.PHONY: lab lecture slides handouts site test lint unit lessons refresh bench conda
 .NOTPARALLEL: # the targets share one .venv
 
 # Open the course in JupyterLab.
@@ -16,7 +16,7 @@ lab: .venv/has-course
 lecture: .venv/has-publish
 	$(BIN)/python -m tools.publish.lecture $(LESSON)
 
-slides site: .venv/has-publish
+slides handouts site: .venv/has-publish
 	rm -rf build/$@
 	$(BIN)/python -m tools.publish.$@
 
