@@ -17,12 +17,13 @@ from courselib.views.view import View
 __all__ = ["check", "hint", "practice", "solution"]
 
 
-def check(exercise: str | Exercise, answer: Any = ...) -> Feedback:
+def check(exercise: str | Exercise, answer: Any = ..., *more: Any) -> Feedback:
     """Judge an answer to an exercise such as "7.2", or to a problem from `practice`.
 
     The result is true only if the answer is right. `...` means "not answered yet".
     """
-    return find(exercise).check(answer)
+    # A decimal comma, as in check("5.2", 0,61), arrives as two arguments.
+    return find(exercise).check((answer, *more) if more else answer)
 
 
 def hint(exercise: str | Exercise) -> View:

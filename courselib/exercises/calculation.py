@@ -1,13 +1,12 @@
 """By hand: work out one number."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
-from courselib.exercises.exercise import Exercise, UnreadableError
+from courselib.exercises.exercise import Exercise
 from courselib.exercises.responses import Feedback, Part
 from courselib.exercises.slips import Worked
-from courselib.exercises.values import ABSOLUTE, RELATIVE, describe, near, typed_number
+from courselib.exercises.values import ABSOLUTE, RELATIVE, near, read_number
 from courselib.score import format_number
 
 TOLERANCE = f"An answer counts if it is within {ABSOLUTE}, or {RELATIVE:.1%} if that is more."
@@ -18,11 +17,7 @@ class Calculation(Exercise):
     worked: Worked
 
     def judge(self, answer: Any) -> Feedback:
-        number, value = typed_number(answer), self.worked.value
-        if number is None:
-            raise UnreadableError(f"This asks for one number, and you gave {describe(answer)}.")
-        if not math.isfinite(number):
-            raise UnreadableError(f"You gave {number}. Look for a division by 0, or a log of 0.")
+        number, value = read_number(answer), self.worked.value
         if near(number, value):
             return self.right(f"To four decimals it is {format_number(value, 4)}.")
         if slip := self._slip(number):

@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from courselib.exercises.exercise import Exercise, UnreadableError
+from courselib.exercises.exercise import Exercise
 from courselib.exercises.responses import Code, Feedback, Part
+from courselib.exercises.values import UnreadableError
 from courselib.labels import Partition, read_labels
 from courselib.score import format_number
 from courselib.views.grid import Grid
@@ -49,6 +50,8 @@ class Challenge(Exercise):
     def judge(self, answer: Any) -> Feedback:
         if isinstance(answer, list | tuple) and any(label is ... for label in answer):
             return self.unanswered()
+        if isinstance(answer, pd.Series) and answer.index.equals(pd.RangeIndex(len(answer))):
+            answer = answer.to_numpy()  # pandas numbered these rows; the student named none
         try:
             clusters = read_labels(answer).aligned_to(self.documents, len(self.documents), "data")
             met, scores = self._score(clusters, "yours")

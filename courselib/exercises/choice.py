@@ -1,16 +1,28 @@
 """Predict: choose one of a few outcomes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from courselib.exercises.exercise import Exercise, UnreadableError
+from courselib.exercises.exercise import Exercise
 from courselib.exercises.responses import Feedback, Part
-from courselib.exercises.values import typed_number
+from courselib.exercises.values import UnreadableError, agrees, typed_number
+from courselib.measures.catalogue import CATALOGUE
 
 Option = str | float
+
+# Words that people put round an option, and that change nothing. "not" is not among them.
+PADDING = {"the", "it", "is", "stays", "remains", "only", "of", "them", "its"}
+PADDING |= {"cluster", "linkage", "index", "score", "measure", "option", "for", "bits"}
+SYNONYMS = {
+    "rises": ["rise", "increase", "increases", "goes up", "up", "higher"],
+    "falls": ["fall", "decrease", "decreases", "drops", "goes down", "down", "lower"],
+    "same": ["unchanged", "no change", "does not change", "equal"],
+    "neither": ["none"],
+}
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -20,14 +32,14 @@ class Choice(Exercise):
     replies: Mapping[Any, str]  # to each wrong option
 
     def judge(self, answer: Any) -> Feedback:
-        chosen = _plain(answer)
-        if chosen == _plain(self.outcome):
+        options = [self.outcome, *self.replies]
+        chosen = [option for option in options if _means(answer, option)]
+        if len(chosen) != 1:
+            listed = ", ".join(sorted(map(_as_typed, options)))  # sorted, to hide which is right
+            raise UnreadableError(f"Answer with one of {listed}.")
+        if chosen == [self.outcome]:
             return self.right(*self.experiment)
-        for option, reply in self.replies.items():
-            if chosen == _plain(option):
-                return Feedback("wrong", reply, slip=reply)
-        options = sorted(map(_as_typed, [self.outcome, *self.replies]))  # sorted, to hide which
-        raise UnreadableError(f"Answer with one of {', '.join(options)}.")
+        return Feedback("wrong", self.replies[chosen[0]], slip=self.replies[chosen[0]])
 
     def model_answer(self) -> Option:
         return self.outcome
@@ -49,12 +61,27 @@ def which(happens: Mapping[str, bool]) -> str:
     return "both" if len(names) == 2 else names[0] if names else "neither"
 
 
-def _plain(answer: Any) -> Option | None:
-    """Without the differences that do not matter: case, spacing, or cl.nmi for "nmi"."""
-    if (number := typed_number(answer)) is not None:
-        return round(number, 9)
-    text = getattr(answer, "__name__", answer)
-    return " ".join(text.lower().replace("_", " ").split()) if isinstance(text, str) else None
+def _means(answer: Any, option: Option) -> bool:
+    """
+    >>> _means("Single linkage.", "single"), _means("not single", "single"), _means("90%", 0.9)
+    (True, False, True)
+    """
+    if not isinstance(option, str):
+        number = typed_number(answer)
+        return number is not None and agrees(number, option)
+    text = getattr(answer, "__name__", answer)  # cl.nmi for "nmi"
+    spellings = [option, *SYNONYMS.get(option, []), *_titles(option)]
+    return isinstance(text, str) and _words(text) in map(_words, spellings)
+
+
+def _titles(option: str) -> list[str]:
+    """The full name of the measure that an option stands for, if it does."""
+    return [entry.title for entry in CATALOGUE.values() if _words(entry.name) == _words(option)]
+
+
+def _words(text: str) -> list[str]:
+    words = re.findall(r"[^\W_]+", text.lower())
+    return [word for word in words if word not in PADDING] or words
 
 
 def _as_typed(option: Option) -> str:

@@ -6,10 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from courselib.exercises.responses import Card, Feedback, Part
-
-
-class UnreadableError(ValueError):
-    """The answer is not the kind of thing that was asked for. The message says what is."""
+from courselib.exercises.values import UnreadableError
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

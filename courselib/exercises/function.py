@@ -17,13 +17,12 @@ import numpy as np
 import pandas as pd
 
 from courselib.exercises.cases import Case
-from courselib.exercises.exercise import Exercise, UnreadableError
+from courselib.exercises.exercise import Exercise
 from courselib.exercises.responses import Code, Feedback, Folded, Part
 from courselib.exercises.slips import Worked, worked
-from courselib.exercises.values import as_number, describe
+from courselib.exercises.values import PRECISE, UnreadableError, agrees, describe, read_result
 from courselib.score import Score, format_number
 
-TOLERANCE = 1e-6
 MOST_PRINTED = 1000  # characters
 # All that Python compiles a body of `...`, `pass` or `return ...` into.
 IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
@@ -38,7 +37,7 @@ class Trial:
     printed: str = ""
 
     def gave(self, value: float) -> bool:
-        return math.isclose(self.number, value, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+        return agrees(self.number, value)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -66,7 +65,7 @@ class Function(Exercise):
         printed: list[Part] = ["It printed:", Code(trial.printed)] if trial.printed.strip() else []
         outcome = trial.fault or [
             f"It returns {format_number(trial.number)}, and the right value is "
-            f"{format_number(expected.value)}. The two must agree to within {TOLERANCE:f}."
+            f"{format_number(expected.value)}. The two must agree to within {PRECISE:f}."
         ]
         return Feedback(
             "wrong",
@@ -107,7 +106,7 @@ class Function(Exercise):
                 return slip
         if all(t.gave(-right.value) for t, right in numbers):
             return "The size is always right, but the sign is not."
-        if all(abs(t.number - right.value) <= 0.005 + TOLERANCE for t, right in numbers):
+        if all(abs(t.number - right.value) <= 0.005 + PRECISE for t, right in numbers):
             return "Every result is close, but not exact. Leave out any rounding."
         if len({t.number for t, _ in numbers}) == 1:
             return "It returns the same number whatever it is given. Does it use its arguments?"
@@ -165,18 +164,13 @@ def _changes(case: Case, arguments: Case) -> list[Part]:
 
 
 def _read(result: Any) -> Trial:
-    number = as_number(result)
     if isinstance(result, Score):
         fault = "It returns courselib's own score. The exercise is to compute that yourself."
-    elif result is None:
-        fault = "It returns nothing. End it with return; print only shows a value."
-    elif number is None:
-        fault = f"It returns {describe(result)}, and should return one number."
-    elif not math.isfinite(number):
-        fault = f"It returns {number}. Look for a division by 0, or a logarithm of 0."
-    else:
-        return Trial(number)
-    return Trial(fault=[fault])
+        return Trial(fault=[fault])
+    try:
+        return Trial(read_result(result))
+    except UnreadableError as error:
+        return Trial(fault=[str(error)])
 
 
 def _source(value: Any) -> str:

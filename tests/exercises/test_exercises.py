@@ -88,7 +88,40 @@ def test_each_wrong_prediction_has_its_own_reply(number):
 def test_predictions_are_read_generously():
     assert check("1.1", " Same ") and check("9.1", "adjusted Rand") and check("2.1", cl.sse)
     assert check("5.1", "90%") and check("5.1", np.float64(0.9))
-    assert '"falls", "rises", "same"' in str(check("1.1", "up"))
+    assert '"falls", "rises", "same"' in str(check("1.1", "sideways"))
+
+
+@pytest.mark.parametrize(
+    ("number", "answer"),
+    [
+        ("7.2", "1.02 bits"),
+        ("7.2", "H = 1,02 bit"),
+        ("5.2", "about 61 per cent"),
+        ("8.1", "single linkage"),
+        ("1.1", "It stays the same."),
+        ("1.1", "unchanged"),
+        ("7.1", "cluster r"),
+        ("2.1", "sum of squared errors"),
+        ("9.1", "the adjusted Rand index"),
+        ("4.4", pd.Series(d.classes.mask(d.classes.index == "Music", "A")
+                          .mask(d.classes.index == "Math", "B").tolist())),
+    ],
+)  # fmt: skip
+def test_a_right_answer_passes_as_people_write_it(number, answer):
+    assert check(number, answer)
+
+
+@pytest.mark.parametrize(
+    ("number", "answer"),
+    [("8.1", "not single"), ("8.1", "single or complete"), ("7.2", "1.02 or 2"), ("7.2", "1/0")],
+)
+def test_a_hedged_or_negated_answer_does_not(number, answer):
+    assert not check(number, answer)
+
+
+def test_a_decimal_comma_outside_quotes_is_explained():
+    assert "Write 0.61." in str(check("5.2", 0, 61))
+    assert "Write 0.61." in str(check("5.2", (0, 61)))
 
 
 @pytest.mark.parametrize(
