@@ -15,7 +15,10 @@ def code_cells(notebook):
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
+def output_text(cell):
+    return "\n".join(output.get("text") or output.data["text/plain"] for output in cell.outputs)
+
+
 def shown_text(path):
     """All that a lesson's cells display, as plain text."""
-    outputs = [output for cell in code_cells(read(path)) for output in cell.outputs]
-    return "\n".join(output.get("text") or output.data["text/plain"] for output in outputs)
+    return "\n".join(filter(None, map(output_text, code_cells(read(path)))))
