@@ -1,8 +1,10 @@
 """The lessons' figures. Each function returns a `Picture`, which a notebook displays."""
 
-from courselib.plots.charts import bars, curves, histogram, panels
-from courselib.plots.clusters import heatmap, scatter, silhouettes, tree
+from courselib.plots.charts import bars, curves, histogram, panels, silhouettes
+from courselib.plots.dendrogram import tree
 from courselib.plots.overlap import class_mix, pair_grid
+from courselib.plots.points import scatter
+from courselib.plots.shading import heatmap
 
 __all__ = [
     "bars",

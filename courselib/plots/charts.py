@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from courselib.plots.picture import FAINT, INK, Picture, canvas, marker
+from courselib.plots.picture import FAINT, INK, Picture, canvas, marker, short
+from courselib.score import Score
 from courselib.views.palette import colour
 
 DASHES = "-", "--", ":", "-."
@@ -33,7 +34,7 @@ def panels(table: pd.DataFrame) -> Picture:
         row = figure.subplots(1, table.shape[1], squeeze=False)[0]
         for axes, (name, values) in zip(row, table.items(), strict=True):
             _line(axes, values, 0)
-            axes.set_title(str(name))
+            axes.set_title(short(name, 90 // len(row)))
     return Picture(figure, f"{', '.join(map(str, table))} against {table.index.name}")
 
 
@@ -50,11 +51,11 @@ def bars(
         axes, rows, left = figure.subplots(), np.arange(len(table)), np.zeros(len(table))
         for position, (name, values) in enumerate(table.items()):
             shade = colour(3 + table.shape[1] - position)  # not the colours of A and B
-            drawn = axes.barh(rows, values, left=left, color=shade, label=str(name))
+            drawn = axes.barh(rows, values, left=left, color=shade, label=short(name))
             left = left + values.to_numpy()
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
         axes.bar_label(drawn, [f"{total:,.{digits}f}" for total in left], padding=5, bbox=backing)
-        axes.set_yticks(rows, [str(name) for name in table.index])
+        axes.set_yticks(rows, [short(name, 48) for name in table.index])
         axes.set_xlabel(xlabel)
         axes.margins(x=0.12)
         axes.invert_yaxis()
@@ -78,10 +79,32 @@ def histogram(
     return Picture(figure, f"{ylabel} by {xlabel}")
 
 
+def silhouettes(score: Score) -> Picture:
+    """Every document's silhouette as a bar, sorted within its cluster."""
+    if getattr(score, "measure", None) != "silhouette":
+        raise ValueError("silhouettes draws the result of silhouette(data, clusters).")
+    groups, values = score.working.clusters, score.working.per_document
+    with canvas(10, 3.6) as figure:
+        axes, edges = figure.subplots(), groups.members.indptr
+        for position in range(groups.k):
+            own = np.sort(values[groups.codes == position])[::-1]
+            span = np.arange(edges[position], edges[position + 1] + 1)
+            axes.stairs(own, span, fill=True, color=colour(position))
+        axes.axhline(score, color=INK, linestyle="--", linewidth=1.3, label=f"mean {score:.3f}")
+        axes.axhline(0, color=FAINT, linewidth=1)
+        rooms = 100 * groups.sizes // len(values)  # in letters
+        names = [short(name, room) for name, room in zip(groups.names, rooms, strict=True)]
+        axes.set_xticks((edges[:-1] + edges[1:]) / 2, names)
+        axes.set(xlabel="documents, by cluster", ylabel="silhouette")
+        figure.legend(loc="outside upper right")
+    return Picture(figure, f"the silhouettes of {len(values)} documents")
+
+
 def _line(axes: Axes, values: pd.Series, position: int) -> None:
     few = len(values) <= 30
     axes.plot(
-        values.index, values.to_numpy(), DASHES[position % len(DASHES)], label=str(values.name),
+        values.index, values.to_numpy(), DASHES[position % len(DASHES)],
+        label=short(values.name, 40),
         color=colour(position), marker=marker(position) if few else None,
     )  # fmt: skip
     axes.set_xlabel(str(values.index.name or ""))
@@ -93,4 +116,5 @@ def _line(axes: Axes, values: pd.Series, position: int) -> None:
 def _mark(axes: Axes, marks: Mapping[str, float]) -> None:
     for name, value in marks.items():
         axes.axvline(value, color=INK, linestyle="--", linewidth=1.3, zorder=2)
+        name = short(name, 40)
         axes.text(value, 1.01, name, transform=axes.get_xaxis_transform(), ha="center", va="bottom")

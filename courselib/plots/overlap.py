@@ -8,7 +8,7 @@ from matplotlib.patches import Patch
 
 from courselib.contingency import contingency
 from courselib.labels import Labels, read_labels
-from courselib.plots.picture import Picture, canvas
+from courselib.plots.picture import Picture, canvas, short
 from courselib.views.palette import colour
 
 MOST_GROUPS, MOST_PAIRED = 50, 200
@@ -31,10 +31,10 @@ def class_mix(classes: Labels, clusters: "Labels | pd.DataFrame") -> Picture:
         row = figure.subplots(1, len(tables), sharey=True, width_ratios=widths, squeeze=False)[0]
         for axes, (name, table) in zip(row, tables.items(), strict=True):
             _stack(axes, table.to_frame())
-            axes.set(title=str(name), xlabel="cluster")
+            axes.set(title=short(name), xlabel="cluster")
         row[0].set_ylabel("documents")
         row[0].yaxis.get_major_locator().set_params(integer=True)
-        names = map(str, table.classes)
+        names = map(short, table.classes)
         figure.legend(row[0].containers, names, title="class", loc="outside right upper")
     return Picture(figure, "the classes of the documents in each cluster")
 
@@ -49,7 +49,7 @@ def pair_grid(classes: Labels, clusters: Labels) -> Picture:
     order = np.lexsort([found.codes, actual.codes])
     same_class, same_cluster = (np.equal.outer(*[p.codes[order]] * 2) for p in (actual, found))
     kinds = np.ma.masked_where(~np.tri(n, k=-1, dtype=bool), same_class + 2 * same_cluster)
-    names = order.astype(str) if actual.index is None else actual.index[order].map(str)
+    names = order.astype(str) if actual.index is None else actual.index[order].map(short)
     with canvas(8.5, 5.6) as figure:
         axes, shades = figure.subplots(), ListedColormap(list(KINDS_OF_PAIR.values()))
         axes.pcolormesh(kinds[1:, :-1], cmap=shades, vmin=0, vmax=3, edgecolors="white", lw=0.6)
@@ -72,4 +72,4 @@ def _stack(axes: Axes, counts: pd.DataFrame) -> None:
         texts = [str(count) if count >= readable else "" for count in row]
         axes.bar_label(drawn, texts, label_type="center", color="black" if position else "white")
         bottom = bottom + row
-    axes.set_xticks(columns, counts.columns.map(str))
+    axes.set_xticks(columns, counts.columns.map(short))

@@ -59,3 +59,15 @@ def canvas(width: float = 10, height: float = 4.2) -> Iterator[Figure]:
 
 def marker(position: int) -> str:
     return MARKERS[position % len(MARKERS)]
+
+
+def short(name: object, room: int = 24) -> str:
+    """A user's name for something, on one line. Both ends stay, since names often differ last.
+
+    >>> short("reports/2024/summary.txt", 11), short("two\\nlines"), short("tiny", 0)
+    ('repor…y.txt', 'two lines', '')
+    """
+    text = " ".join(str(name).split())
+    if len(text) <= room:
+        return text
+    return f"{text[: room // 2]}…{text[len(text) - (room - 1) // 2 :]}" if room > 1 else ""

@@ -1,0 +1,87 @@
+"""Documents as points in the plane."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from courselib.algebra.centroids import Centred
+from courselib.algebra.vectors import dense
+from courselib.labels import Labels, Partition
+from courselib.plots.picture import INK, Picture, canvas, marker, short
+from courselib.table import Data, Table, read_clustered, read_data
+from courselib.views.palette import colour
+
+MOST_IN_LEGEND, MOST_NAMED, MOST_PANELS = 10, 12, 12
+
+
+def scatter(
+    data: Data, clusters: "Labels | Mapping[str, Labels]", *, errors: bool = False
+) -> Picture:
+    """The documents as points; for a dict of clusterings, a panel for each.
+
+    More than two attributes are flattened onto their two principal components. `errors` joins
+    each point to its centroid.
+    """
+    clusterings = clusters if isinstance(clusters, Mapping) else {"": clusters}
+    if not 0 < len(clusterings) <= MOST_PANELS:
+        raise ValueError(f"scatter draws 1 to {MOST_PANELS} clusterings, not {len(clusterings)}.")
+    table = read_data(data)
+    points, (xlabel, ylabel) = _in_the_plane(table)
+    across = 2 if len(clusterings) == 4 else min(len(clusterings), 3)
+    down = -(-len(clusterings) // across)
+    with canvas(10 if across > 1 else 7.5, 0.6 + 4 * down) as figure:
+        panels = figure.subfigures(down, across, squeeze=False).ravel()
+        for panel, (title, labels) in zip(panels, clusterings.items(), strict=False):
+            axes, groups = panel.subplots(), read_clustered(table, labels)[1]
+            _draw_points(axes, points, groups, errors)
+            if len(table) <= MOST_NAMED:
+                _name_points(axes, points, groups, table)
+            axes.set(title=short(title, 66 // across), xlabel=xlabel, ylabel=ylabel)
+            axes.set_aspect("equal", adjustable="datalim")
+            if 1 < groups.k <= MOST_IN_LEGEND:
+                names = groups.names.map(short)
+                fit = max(1, min(5, 84 // across // (max(map(len, names)) + 5)))
+                panel.legend(
+                    axes.get_legend_handles_labels()[0], names, loc="outside lower center",
+                    ncols=fit, handletextpad=0, columnspacing=0.8,
+                )  # fmt: skip
+    return Picture(figure, f"{len(table)} documents as points, coloured by cluster")
+
+
+def _in_the_plane(table: Table) -> tuple[np.ndarray, list[str]]:
+    vectors, names = table.vectors, table.columns.map(short).tolist()
+    if len(names) == 1:
+        return np.c_[dense(vectors), np.zeros(len(table))], [*names, ""]
+    if len(names) == 2 or len(table) < 3:
+        return dense(vectors[:, :2]), names[:2]
+    from sklearn.decomposition import PCA
+
+    points = PCA(2, svd_solver="arpack", random_state=0).fit_transform(vectors)
+    return points, ["first principal component", "second principal component"]
+
+
+def _name_points(axes: Axes, points: np.ndarray, groups: Partition, table: Table) -> None:
+    """Each name goes on the side away from the centroid, clear of its spoke."""
+    spokes = points - Centred(points, groups).centroids[groups.codes]
+    for name, point, angle in zip(table.documents, points, np.arctan2(*spokes.T), strict=True):
+        offset = 14 * np.sin(angle), 14 * np.cos(angle)
+        axes.annotate(
+            short(name), point, offset, textcoords="offset points", ha="center", va="center"
+        )
+    axes.margins(0.1)
+
+
+def _draw_points(axes: Axes, points: np.ndarray, groups: Partition, errors: bool) -> None:
+    size = 70 if len(points) <= 50 else 24
+    for position, centroid in enumerate(Centred(points, groups).centroids):
+        own, shade = points[groups.codes == position], colour(position)
+        axes.scatter(
+            own[:, 0], own[:, 1], s=size, color=shade, marker=marker(position), edgecolors="white",
+            linewidths=0.5, label="members", zorder=2,
+        )  # fmt: skip
+        if errors:
+            spokes = [(point, centroid) for point in own]
+            axes.add_collection(LineCollection(spokes, colors=shade, linewidths=1.2, zorder=1))
+            axes.scatter(centroid[0], centroid[1], s=110, color=INK, marker="+", zorder=3)

@@ -1,0 +1,177 @@
+"""What the figures draw, against peers and counts made here, and how they bear awkward input."""
+
+import base64
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from pytest import approx
+from scipy.cluster.hierarchy import linkage
+from sklearn.datasets import load_wine
+from sklearn.metrics import pair_confusion_matrix, silhouette_samples
+
+import courselib as cl
+from courselib import plots
+
+d = cl.load_departments()
+TRICKY = ["<b>x</b>", "=1+1", "a_{b}", r"$\oops{$", "_hidden", "Zoë"]
+
+
+def every_figure(names):
+    data = pd.DataFrame(np.eye(6) + 1, index=names, columns=names)
+    labels = pd.Series(names[3:5] * 3, index=names)
+    return {
+        "heatmap": lambda: plots.heatmap(data, labels),
+        "scatter": lambda: plots.scatter(data, labels, errors=True),
+        "tree": lambda: plots.tree(cl.agglomerate(data)),
+        "silhouettes": lambda: plots.silhouettes(cl.silhouette(data, labels)),
+        "curves": lambda: plots.curves(data.reset_index(drop=True), "y"),
+        "panels": lambda: plots.panels(data.iloc[:, 2:4].reset_index(drop=True)),
+        "bars": lambda: plots.bars(data, "x"),
+        "histogram": lambda: plots.histogram([1, 2, 2], "x", "y", marks={names[3]: 2}),
+        "class_mix": lambda: plots.class_mix(labels, labels),
+        "pair_grid": lambda: plots.pair_grid(labels, labels),
+    }
+
+
+def texts(picture):
+    found = picture.figure.findobj(lambda artist: hasattr(artist, "get_text"))
+    return [text.get_text() for text in found]
+
+
+def assert_apart_and_inside(picture, artists):
+    FigureCanvasAgg(picture.figure).draw()
+    boxes, page = [artist.get_window_extent() for artist in artists], picture.figure.bbox
+    assert boxes and not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    assert all(page.contains(*box.min) and page.contains(*box.max) for box in boxes)
+
+
+@pytest.mark.parametrize("name", every_figure(TRICKY))
+def test_figures_draw_users_text_as_it_is(name):
+    picture = every_figure(TRICKY)[name]()
+    bundle, _ = picture._repr_mimebundle_()  # would raise if $\oops{$ were taken for a formula
+    assert base64.b64decode(bundle["image/png"]).startswith(b"\x89PNG")
+    assert TRICKY[3] in texts(picture)
+
+
+@pytest.mark.parametrize("name", every_figure(TRICKY))
+def test_a_long_label_is_shortened_and_keeps_its_end(name):
+    drawn = texts(every_figure([f"{'long ' * 60}{end}" for end in "abcdef"])[name]())
+    assert max(map(len, drawn)) <= 50 and any(text.endswith("g d") for text in drawn)
+
+
+def test_silhouettes_are_each_clusters_values_from_the_best_down():
+    (axes,) = plots.silhouettes(cl.silhouette(d.tfidf, d.binary["offers"])).figure.axes
+    expected = silhouette_samples(d.tfidf, d.binary["offers"])
+    for cluster, steps in zip([0, 1], axes.patches, strict=True):
+        assert steps.get_data().values == approx(-np.sort(-expected[d.binary["offers"] == cluster]))
+    assert axes.lines[0].get_ydata()[0] == approx(expected.mean())
+
+
+def test_the_heatmap_shades_each_clusters_own_documents():
+    panels = plots.heatmap(d.tfidf, d.classes).figure.axes[:2]
+    for axes, (name, members) in zip(panels, d.tfidf.groupby(d.classes), strict=True):
+        assert axes.get_title() == name
+        assert [label.get_text() for label in axes.get_xticklabels()] == members.index.tolist()
+        np.testing.assert_allclose(axes.collections[0].get_array(), members.T)
+
+
+def test_scatter_puts_points_and_centroids_where_they_are():
+    (axes,) = plots.scatter([[0, 0], [5, 1], [2, 4]], list("aba"), errors=True).figure.axes
+    members, _, centroid, other, *_ = (each.get_offsets().tolist() for each in axes.collections)
+    assert (members, centroid, other) == ([[0, 0], [2, 4]], [[1, 2]], [[5, 1]])
+
+
+def test_class_mix_stacks_the_contingency_table():
+    (axes,) = plots.class_mix(d.classes, d.binary["offers"]).figure.axes
+    heights = [[bar.get_height() for bar in bars] for bars in axes.containers]
+    assert heights == pd.crosstab(d.classes, d.binary["offers"]).to_numpy().tolist()
+
+
+def test_pair_grid_has_a_square_of_the_right_kind_for_each_pair():
+    (axes,) = plots.pair_grid(d.classes, d.kmeans["k3"]).figure.axes
+    (tn, fp), (fn, tp) = pair_confusion_matrix(d.classes, d.kmeans["k3"]) // 2
+    squares = axes.collections[0]
+    colours = squares.to_rgba(squares.get_array().compressed())
+    key = axes.get_legend()
+    drawn = {
+        text.get_text()[:2]: np.isclose(colours, patch.get_facecolor()).all(axis=1).sum()
+        for text, patch in zip(key.get_texts(), key.get_patches(), strict=True)
+    }
+    assert drawn == {"TP": tp, "FP": fp, "FN": fn, "TN": tn}
+
+
+def test_charts_draw_the_tables_values():
+    table = pd.DataFrame({"x": [1.0, 4.0], "y": [2.0, 8.0]}, index=[3, 5])
+    expected = [[[3, 1], [5, 4]], [[3, 2], [5, 8]]]
+    for picture in (plots.curves(table, "score"), plots.panels(table)):
+        lines = [line for axes in picture.figure.axes for line in axes.lines]
+        assert [line.get_xydata().tolist() for line in lines] == expected
+    (axes,) = plots.bars(table, "bits", digits=0).figure.axes
+    assert [(bar.get_x(), bar.get_width()) for bar in axes.containers[1]] == [(1, 2), (4, 8)]
+    assert [text.get_text() for text in axes.texts] == ["3", "12"]
+    (axes,) = plots.histogram([1, 2, 2], "x", "y").figure.axes
+    assert [bar.get_height() for bar in axes.patches if bar.get_height()] == [1, 2]
+
+
+def test_the_drawn_tree_has_the_slides_nodes():
+    (axes,) = plots.tree(cl.agglomerate(d.tfidf)).figure.axes
+    labels = {text.get_text() for text in axes.texts}
+    assert len(labels) == 19 and {"9 [5.444]", "14 [5.401]", "19 [1.992]"} <= labels
+
+
+def test_a_deep_tree_is_drawn_from_its_root_and_accounts_for_every_document():
+    picture = plots.tree(cl.agglomerate(np.ones((1200, 2))))
+    (axes,) = picture.figure.axes
+    leaves = [label.get_text().replace(",", "").split() for label in axes.get_yticklabels()]
+    assert sum(int(leaf[2]) if leaf[0] == "node" else 1 for leaf in leaves) == 1200
+    assert_apart_and_inside(picture, [*axes.texts, *axes.get_yticklabels()])
+
+
+def test_a_scipy_linkage_is_refused_with_the_reason():
+    with pytest.raises(ValueError, match=r"agglomerate.*SciPy"):
+        plots.tree(linkage(d.tfidf))
+
+
+def test_a_heatmap_of_texts_shows_their_most_varied_terms():
+    web = cl.load_web_collection()
+    vectors = cl.tfidf(web.counts[:120])
+    picture = plots.heatmap(vectors, np.arange(120) // 40, terms=web.terms)
+    labels = picture.figure.axes[0].get_yticklabels()
+    assert {label.get_text() for label in labels} == set(
+        web.terms[vectors.toarray().var(axis=0).argsort()[-20:]]
+    )
+    assert "Shown: the 20 most varied of 3,516 attributes" in texts(picture)
+    assert_apart_and_inside(picture, labels)
+
+
+def test_a_heatmap_of_many_rows_drops_their_names_and_evens_out_units():
+    wine = load_wine(as_frame=True)
+    panels = plots.heatmap(wine.data, wine.target).figure.axes[:3]
+    shades = np.hstack([axes.collections[0].get_array() for axes in panels])
+    assert shades.shape == (13, 178) and np.ptp(shades, axis=1).tolist() == [1] * 13
+    assert not any(axes.get_xticklabels() for axes in panels)
+
+
+def test_a_heatmap_of_many_clusters_shows_the_largest():
+    labels = np.repeat(np.arange(50), np.arange(50) + 1)
+    picture = plots.heatmap(np.random.default_rng(0).random((len(labels), 4)), labels)
+    titles = [axes.title for axes in picture.figure.axes[:-1]]
+    assert [int(title.get_text()) for title in titles] == list(range(40, 50))
+    assert "Shown: the 10 largest of 50 clusters; one document in 3" in texts(picture)
+    assert_apart_and_inside(picture, titles)
+
+
+@pytest.mark.parametrize("prefix", ["", "long " * 60], ids=["short", "long"])
+def test_five_clusterings_do_not_overprint(prefix):
+    points = np.random.default_rng(0).random((60, 3))
+    clusterings = {
+        f"{prefix}k = {k}": [f"{prefix}{row % k}" for row in range(60)] for k in range(2, 7)
+    }
+    picture = plots.scatter(points, clusterings)
+    legends = [legend for panel in picture.figure.subfigs for legend in panel.legends]
+    labels = [text for axes in picture.figure.axes for text in (axes.title, axes.xaxis.label)]
+    assert len(legends) == 5
+    assert_apart_and_inside(picture, legends + labels)
