@@ -23,14 +23,16 @@ from courselib.files import TableWarning, read_table
 from courselib.files.documents import read_documents, tfidf
 from courselib.files.preparation import prepare
 from courselib.measures.description_length import mdl
-from courselib.measures.external import accuracy, entropy, f_measure, nmi, precision, recall
+from courselib.measures.external import accuracy, entropy, f_measure, precision, recall
 from courselib.measures.geometry import (
     calinski_harabasz,
     cohesion,
     davies_bouldin,
+    dunn,
     separation,
     silhouette,
 )
+from courselib.measures.information import ami, completeness, homogeneity, nmi
 from courselib.measures.pairs import (
     adjusted_rand,
     fowlkes_mallows,
@@ -41,6 +43,7 @@ from courselib.measures.pairs import (
     rand,
 )
 from courselib.measures.probabilistic import (
+    bic,
     category_utility,
     log_likelihood,
     normal_category_utility,
@@ -57,19 +60,24 @@ __all__ = [
     "adjusted_rand",
     "agglomerate",
     "all_splits",
+    "ami",
     "beside_slides",
     "best_split",
+    "bic",
     "calinski_harabasz",
     "category_utility",
     "centroid_similarity",
     "cohesion",
+    "completeness",
     "davies_bouldin",
+    "dunn",
     "entropy",
     "evaluate",
     "example_path",
     "explain",
     "f_measure",
     "fowlkes_mallows",
+    "homogeneity",
     "hypothesis",
     "kmeans",
     "kmeans_steps",

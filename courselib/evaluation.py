@@ -18,7 +18,6 @@ from courselib.views.grid import format_all
 from courselib.views.view import View, frame_grid
 
 MOST_COMPARISONS = 50_000**2
-BELOW_ACUITY = "normal_category_utility is 0 whenever the data vary by less than its acuity."
 
 
 class Evaluation(pd.DataFrame):
@@ -98,7 +97,7 @@ def evaluate(
     for column, labels in _clusterings(clusters).items():
         arguments, scores[column] = subjects.arguments(read_labels(labels)), {}
         for entry, options in chosen:
-            if entry.name in ("precision", "recall"):
+            if entry.takes("positive"):
                 options = {"positive": positive} | options
             try:
                 scores[column][entry.name] = _score(entry, options, arguments)
@@ -117,8 +116,9 @@ def evaluate(
         for name in applied
         for column, why in reasons[name].items()
     ]
-    if "normal_category_utility" in applied and not result.loc["normal_category_utility"].any():
-        result.notes.append(BELOW_ACUITY)
+    for name in applied:
+        if CATALOGUE[name].if_zero and not result.loc[name].any():
+            result.notes.append(f"{name} is 0 {CATALOGUE[name].if_zero}.")
     return result
 
 
@@ -126,12 +126,13 @@ Arguments = dict[str, tuple[Table | Partition, Partition]]
 
 
 def _score(entry: Measure, options: dict[str, Any], arguments: Arguments) -> Score:
-    needs = "numbers" if options.get("model") == "normal" else entry.needs
+    entry = entry.given(options)
+    needs = entry.needs
     if needs not in arguments:
         wanted = "classes were not given" if entry.is_external else "data were not given"
         raise ValueError(f"The documents' {wanted}.")
     subject, clusters = arguments[needs]
-    compared = _compared_with(entry, options)
+    compared = entry.compares_all
     others = len(clusters) if compared == "documents" else clusters.k if compared else 0
     if len(clusters) * others > MOST_COMPARISONS:
         raise ValueError(
@@ -139,14 +140,6 @@ def _score(entry: Measure, options: dict[str, Any], arguments: Arguments) -> Sco
             "slow to do unasked. Take a sample, or call the measure itself in Python."
         )
     return entry.function(subject, clusters, **options)
-
-
-def _compared_with(entry: Measure, options: dict[str, Any]) -> str:
-    """Centroids, and sums of cosines, spare a measure from visiting every pair of documents."""
-    linkage = options.get("linkage", "single" if entry.name == "separation" else "average")
-    if linkage == "centroid" or (linkage == "average" and options.get("metric") == "cosine"):
-        return "clusters"
-    return entry.compares_all
 
 
 def _clusterings(clusters: Any) -> dict[Hashable, Any]:

@@ -65,7 +65,7 @@ def test_evaluate_leaves_out_only_the_quadratic_measures_of_a_large_table():
     data, clusters = blobs(50_001, k=3)
     numeric = [name for name, entry in CATALOGUE.items() if entry.needs == "numbers"]
     scores = cl.evaluate(clusters, data, measures=numeric)
-    assert set(scores.skipped) == {"cohesion", "separation", "silhouette"}
+    assert set(scores.skipped) == {"cohesion", "separation", "dunn", "silhouette"}
     assert "Take a sample" in scores.skipped["silhouette"]
 
 
@@ -78,6 +78,7 @@ def test_evaluate_leaves_out_only_the_quadratic_measures_of_a_large_table():
         (partial(cl.separation, linkage="centroid"), False),
         (partial(cl.separation, linkage="average"), True),
         (partial(cl.separation, metric="cosine"), True),
+        (partial(cl.dunn, metric="cosine"), True),
     ],
 )
 def test_options_decide_what_is_quadratic(monkeypatch, measure, visits_all_pairs):

@@ -75,7 +75,7 @@ def test_explain_lays_out_the_slides_steps():
 def test_users_text_stays_text_in_explanations(measure):
     data = pd.DataFrame(np.eye(6) + 1, index=TRICKY, columns=TRICKY)
     labels = pd.Series(TRICKY[:3] * 2, index=TRICKY)
-    options = {"positive": TRICKY[0]} if measure.name in ("precision", "recall") else {}
+    options = {"positive": TRICKY[0]} if measure.takes("positive") else {}
     score = measure.function(labels if measure.is_external else data, labels, **options)
     page = BeautifulSoup(cl.explain(score)._repr_html_(), "html.parser")
     assert "<b>x</b>" in page.get_text() and not page.find("script")

@@ -29,9 +29,11 @@ def cluster_distances(
     return _by_tiles(points, clusters, metric, combine)
 
 
-def sums_within(points: Matrix, clusters: Partition, metric: Metric) -> np.ndarray:
-    """For each cluster, the sum of the distances over all ordered pairs of its members."""
-    if metric.is_cosine:
+def within_clusters(
+    points: Matrix, clusters: Partition, metric: Metric, combine: np.ufunc
+) -> np.ndarray:
+    """For each cluster, the sum or the maximum of the distances over its ordered pairs."""
+    if metric.is_cosine and combine is np.add:
         spreads = as_cosine_distances(2 * Centred(points, clusters).squared_errors())
         return clusters.sizes * clusters.total(spreads)
     order, edges = clusters.members.indices, clusters.members.indptr
@@ -45,18 +47,18 @@ def sums_within(points: Matrix, clusters: Partition, metric: Metric) -> np.ndarr
 
     def total(job: tuple[int, slice, slice]) -> tuple[int, float]:
         cluster, rows, columns = job
-        directions = 1 if rows == columns else 2
         tile = metric.between(points[order[rows]], points[order[columns]])
-        return cluster, directions * tile.sum()
+        one_way = combine.reduce(tile, axis=None)
+        return cluster, one_way if rows == columns else combine(one_way, one_way)
 
-    sums = np.zeros(clusters.k)
+    totals = np.zeros(clusters.k)
     # Small collections are not worth starting threads for.
     each = in_parallel if len(clusters) > TILE else map
     with progress("Distances within clusters") as advance:
         for cluster, distances in each(total, tile_pairs):
-            sums[cluster] += distances
+            totals[cluster] = combine(totals[cluster], distances)
             advance(1 / len(tile_pairs))
-    return sums
+    return totals
 
 
 def _cosine_sums(units: Matrix, clusters: Partition) -> Bands:

@@ -4,7 +4,6 @@ Split number s puts document i in cluster 1 if bit i of s is set. The last docum
 stays in cluster 0, so that no split is counted twice: s runs from 1 to 2ⁿ⁻¹ - 1.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -13,13 +12,8 @@ import numpy as np
 import pandas as pd
 
 from courselib.algebra.blocks import CELLS, spans
-from courselib.algebra.centroids import Centred
-from courselib.algebra.vectors import dense
 from courselib.labels import Labels
-from courselib.measures.catalogue import Measure, look_up
-from courselib.measures.description_length import code_lengths
-from courselib.measures.probabilistic import utilities
-from courselib.measures.similarity import centroid_cosines, pair_cosines, squared_pair_distances
+from courselib.measures.catalogue import CATALOGUE, Measure, look_up
 from courselib.progress import tracked
 from courselib.score import UndefinedError
 from courselib.table import Data, Table, read_clustered, read_data
@@ -28,8 +22,6 @@ MOST_DOCUMENTS = 25
 MOST_DOCUMENTS_ONE_BY_ONE = 16  # for measures that are not a sum over the clusters
 MOST_CELLS = 2**31  # candidate clusters × attribute-value pairs
 BATCH = 4096
-
-Terms = Callable[[np.ndarray], np.ndarray]  # from a members matrix to each row's share of the score
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,8 +79,9 @@ def all_splits(data: Data, measure: Any, **options: Any) -> Splits:
     with suppress(UndefinedError):  # the measure itself checks the data and the options
         entry.function(table, _sides(1, n), **options)
 
-    if entry.name in FAST_FORMS:
-        terms, width = FAST_FORMS[entry.name](table, **options)
+    if entry.fast_form:
+        width = _nominal_width(table) if entry.needs == "nominal" else n
+        terms = entry.fast_form(table, **options)
         scores = np.empty(2 ** (n - 1) - 1)
         for batch in tracked(spans(0, len(scores), min(BATCH, CELLS // width + 1)), "Splits"):
             members = _sides(np.arange(batch.start, batch.stop) + 1, n).astype(float)
@@ -108,7 +101,7 @@ def _check(entry: Measure, n: int) -> None:
         raise ValueError(f"{entry.name} needs classes; splits are judged by an internal measure.")
     if n < 2:
         raise ValueError("One document cannot be split in two.")
-    most = MOST_DOCUMENTS if entry.name in FAST_FORMS else MOST_DOCUMENTS_ONE_BY_ONE
+    most = MOST_DOCUMENTS if entry.fast_form else MOST_DOCUMENTS_ONE_BY_ONE
     if n > most:
         raise ValueError(
             f"Trying every split by {entry.name} takes up to {most} documents, since each one "
@@ -118,15 +111,6 @@ def _check(entry: Measure, n: int) -> None:
 
 def _sides(numbers: Any, n: int) -> np.ndarray:
     return (np.asarray(numbers)[..., None] >> np.arange(n)) & 1
-
-
-def _narrow(vectors: Any) -> np.ndarray:
-    """The same n vectors, turned so as to need at most n columns; lengths and angles are kept."""
-    if not isinstance(vectors, np.ndarray):
-        vectors = dense(vectors[:, np.union1d(vectors.indices, [0])])
-    if vectors.shape[1] <= len(vectors):
-        return vectors
-    return np.transpose(np.linalg.qr(vectors.T, mode="r"))
 
 
 def _nominal_width(table: Table) -> int:
@@ -140,36 +124,4 @@ def _nominal_width(table: Table) -> int:
     return width
 
 
-def _sse(table: Table, form: str = "pairwise") -> tuple[Terms, int]:
-    vectors = _narrow(Centred.as_one_cluster(table.vectors).vectors)
-    return lambda m: squared_pair_distances(vectors, m) / (2 * m.sum(axis=1)), len(table)
-
-
-def _centroid_similarity(table: Table) -> tuple[Terms, int]:
-    vectors = _narrow(table.vectors)
-    units = read_data(vectors).unit_vectors
-    return lambda m: centroid_cosines(m @ vectors, units, m).sum(axis=1), len(table)
-
-
-def _pairwise_similarity(table: Table) -> tuple[Terms, int]:
-    units = _narrow(table.unit_vectors)
-    return lambda m: pair_cosines(units, m) / (2 * m.sum(axis=1)), len(table)
-
-
-def _category_utility(table: Table, sum_over: str = "values") -> tuple[Terms, int]:
-    count = table.nominal.count
-    return lambda m: utilities(table, count(m), sum_over)[-1] / 2, _nominal_width(table)
-
-
-def _mdl(table: Table, n_labels: int | None = None) -> tuple[Terms, int]:
-    count, labels = table.nominal.count, n_labels or 2
-    return lambda m: np.add(*code_lengths(table, count(m), labels)[1:]), _nominal_width(table)
-
-
-FAST_FORMS: dict[str, Callable[..., tuple[Terms, int]]] = {
-    "sse": _sse,
-    "centroid_similarity": _centroid_similarity,
-    "pairwise_similarity": _pairwise_similarity,
-    "category_utility": _category_utility,
-    "mdl": _mdl,
-}
+FAST_FORMS = {name for name, entry in CATALOGUE.items() if entry.fast_form}

@@ -26,19 +26,14 @@ TERMS = {
     "category_utility": "Count each distinct value once.",
     "normal_category_utility": "Use sample standard deviations, and an acuity of 0.1.",
     "mdl": "Give it in bits. There are two labels.",
-    "accuracy": "Give each cluster its majority class.",
-    "precision": "Give each cluster its majority class, and take A as positive.",
-    "recall": "Give each cluster its majority class, and take A as positive.",
+    "bic": "Treat the attributes as nominal, and use the natural logarithm.",
+    "ami": "Over all shuffles, the mutual information averages {expected:.4f} bits.",
     "entropy": "Give it in bits.",
     "cohesion": "Use ordered pairs.",
     "separation": "Use single linkage.",
 }
 BY_COSINE = {"centroid_similarity", "pairwise_similarity"}
-OPTIONS: dict[str, dict[str, Any]] = {
-    "normal_category_utility": {"acuity": 0.1},
-    "precision": {"positive": "A"},
-    "recall": {"positive": "A"},
-}
+OPTIONS = {"acuity": 0.1, "positive": "A"}  # for the measures that take them
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -47,11 +42,12 @@ class Problem(Calculation, View):
 
     measure: Measure
     seed: int
+    terms: str
     table: pd.DataFrame  # counts of classes × clusters, or documents with their cluster
 
     def _card(self) -> Card:
         given = "counts documents" if self.measure.is_external else "gives each document's cluster"
-        task = f"The table {given}. Work out the score by hand. {TERMS.get(self.measure.name, '')}"
+        task = f"The table {given}. Work out the score by hand. {self.terms}"
         return Card(
             f"Practice: {self.measure.title} (seed {self.seed})",
             task.strip(),
@@ -87,21 +83,36 @@ def practice(measure: Any, *, seed: int | None = None) -> Problem:
             table, score = draw(entry, dice)
         except UndefinedError:
             continue
-        if _is_tidy(table, score) and _is_telling(result := worked(score)):
+        data = None if entry.is_external else table.drop(columns="cluster")
+        if _is_tidy(table, score) and _is_telling(result := worked(score, data)):
             hints = [as_text(action) for action, *_ in explain(score).steps]
-            return Problem(measure=entry, seed=int(seed), table=table, worked=result, hints=hints)
+            return Problem(
+                measure=entry, seed=int(seed), terms=_terms(entry, score), table=table,
+                worked=result, hints=hints,
+            )  # fmt: skip
+
+
+def _terms(entry: Measure, score: Score) -> str:
+    if entry.by_majority:
+        positive = ", and take A as positive" * entry.takes("positive")
+        return f"Give each cluster its majority class{positive}."
+    return TERMS.get(entry.name, "").format_map(vars(score.working))
+
+
+def _options(entry: Measure) -> dict[str, Any]:
+    return {option: value for option, value in OPTIONS.items() if entry.takes(option)}
 
 
 def _draw_counts(entry: Measure, dice: Random) -> tuple[pd.DataFrame, Score]:
     names = "ABC" if entry.name == "accuracy" else "AB"
-    k = 3 if entry.name in {"accuracy", "precision", "recall"} else dice.choices([2, 3])[0]
+    k = 3 if entry.by_majority else dice.choices([2, 3])[0]
     while True:
         table = pd.DataFrame([dice.choices(range(6), k=k) for _ in names], list(names))
         one_majority = (table == table.max()).sum().eq(1).all()
         if one_majority and table.sum(axis=1).min() > 1:
             break
     labels = from_counts(table.T.to_dict("list"))
-    score = entry.function(*labels, **OPTIONS.get(entry.name, {}))
+    score = entry.function(*labels, **_options(entry))
     return table.rename(lambda i: f"class {i}").rename(columns=lambda j: f"cluster {j + 1}"), score
 
 
@@ -121,9 +132,9 @@ def _draw_documents(entry: Measure, dice: Random) -> tuple[pd.DataFrame, Score]:
     else:  # points on a line, so that distances need no square roots
         columns = {"x": np.cumsum(dice.choices(range(1, 8), k=5)).tolist()}
     data = documents(**columns)
-    if entry.name == "normal_category_utility":
+    if entry.takes("acuity"):
         data = data / 10  # in whole numbers, every score would be close to 0
-    score = entry.function(data, clusters, **OPTIONS.get(entry.name, {}))
+    score = entry.function(data, clusters, **_options(entry))
     return data.assign(cluster=clusters), score
 
 

@@ -7,7 +7,7 @@ disagree with the number.
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from courselib.explanations import external, geometry, internal, pairs
+from courselib.explanations import external, geometry, information, internal, pairs
 from courselib.explanations.steps import Explanation, Step
 from courselib.measures.catalogue import CATALOGUE
 from courselib.measures.pairs import PairConfusion
@@ -16,7 +16,7 @@ from courselib.score import Score, format_number
 # Each measure's steps come from the function of the same name.
 STEPS: dict[str, Callable[[Any, str], Iterator[Step]]] = {
     name: getattr(module, name)
-    for module in (internal, geometry, external, pairs)
+    for module in (internal, geometry, external, information, pairs)
     for name in CATALOGUE
     if hasattr(module, name)
 }
@@ -31,6 +31,8 @@ def explain(score: Score | PairConfusion) -> Explanation:
     ...
        TP / (TP + FN) = 2 / (2 + 0) = 1.000000
     """
+    if hasattr(score, "_explain_"):  # a result that lays out its own steps
+        return score._explain_()
     if isinstance(score, PairConfusion):
         return Explanation("Pair counts", f"{score.total:,} pairs", "", list(pairs.counting(score)))
     if not isinstance(score, Score):

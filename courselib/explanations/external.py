@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from courselib.explanations.steps import Step, added, by_cell, counts
-from courselib.score import format_number
 from courselib.views.formula import Math
 from courselib.views.grid import MOST_COLUMNS, MOST_ROWS, Grid
 
@@ -68,30 +67,6 @@ def entropy(w: Any, value: str) -> Iterator[Step]:
         "Weight the clusters by their sizes.",
         Math(f"Σ_{{j}} [n_{{j}} // n] H_{{j}} = {terms} = {value} bits"),
     )
-
-
-def nmi(w: Any, value: str) -> Iterator[Step]:
-    classes, clusters, remaining, information = (
-        format_number(bits, 4, scale=1)
-        for bits in (w.of_classes, w.of_clusters, w.remaining, w.information)
-    )
-    yield COUNT, counts(w.table)
-    yield (
-        "Take the entropy of the row totals, and of the column totals.",
-        Math(f"H(classes) = {classes} bits, H(clusters) = {clusters} bits"),
-    )
-    yield (
-        "The clustering's entropy is the doubt about the class that remains. "
-        "The rest is the mutual information.",
-        Math(f"I = H(classes) − H(classes | clusters) = {classes} − {remaining} = {information}"),
-    )
-    if w.of_classes == w.of_clusters == 0:
-        yield ("One class against one cluster gives 0 / 0; they agree fully, so the score is 1.",)
-    else:
-        yield (
-            "Divide by the mean of the two entropies.",
-            Math(f"NMI = [{information} // ({classes} + {clusters}) / 2] = {value}"),
-        )
 
 
 def _assigned(w: Any) -> Grid:

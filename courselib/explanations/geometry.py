@@ -52,6 +52,19 @@ def separation(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+def dunn(w: Any, value: str) -> Iterator[Step]:
+    yield from separation(w, format_number(w.gap))
+    yield (
+        "A cluster's diameter is the distance between its two farthest members. Mark the largest.",
+        by_cluster(w.clusters, ("diameter", w.diameters), marked={(w.diameters.argmax(), 1)}),
+    )
+    gap, widest = format_number(w.gap, 4), format_number(w.diameters.max(), 4)
+    yield (
+        "Compare the narrowest gap with the widest cluster.",
+        Math(f"[min dist(D_{{j}}, D_{{l}}) // max diam(D_{{j}})] = [{gap} // {widest}] = {value}"),
+    )
+
+
 def silhouette(w: Any, value: str) -> Iterator[Step]:
     cluster_of = w.clusters.names[w.clusters.codes[:MOST_ROWS]].map(str)
     yield (

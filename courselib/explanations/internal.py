@@ -92,6 +92,24 @@ def log_likelihood(w: Any, value: str) -> Iterator[Step]:
     yield "Add up the documents.", Math(f"Σ_{{d}} ln P(d) = {added(w.per_document)} = {value}")
 
 
+def bic(w: Any, value: str) -> Iterator[Step]:
+    k, fit = w.clusters.k, format_number(w.log_likelihood, 4)
+    yield "Find the log-likelihood of the data under the clusters.", Math(f"L = {fit}")
+    fitted = (
+        "a probability for all but one value of each attribute"
+        if w.model == "nominal"
+        else "a mean and a variance for each attribute"
+    )
+    yield (
+        f"Count the parameters: the weights of all clusters but one, and in each cluster {fitted}.",
+        Math(f"p = {k - 1} + {k} × {w.each} = {w.parameters}"),
+    )
+    yield (
+        "Charge ln n for each parameter, so that a further cluster has to earn its place.",
+        Math(f"−2 L + p ln n = −2 × ({fit}) + {w.parameters} × ln {len(w.clusters)} = {value}"),
+    )
+
+
 def category_utility(w: Any, value: str) -> Iterator[Step]:
     nominal, n, over_documents = w.table.nominal, len(w.table), w.sum_over == "documents"
     pairs = nominal.occurring_pairs()

@@ -3,16 +3,19 @@
 `evaluate`, the scoreboards, the reference page and the invariance tests all read this list.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from math import inf
 from typing import Any, Literal
 
 from courselib.measures import (
     description_length,
     external,
+    fast_forms,
     geometry,
+    information,
     pairs,
     probabilistic,
     similarity,
@@ -35,6 +38,10 @@ class Measure:
     weka: str = ""
     note: str = ""  # where definitions differ
     compares_all: Literal["", "documents", "clusters"] = ""  # with each document: slow when large
+    adds_distances: bool = False  # rather than taking the least or the greatest
+    by_majority: bool = False  # it gives each cluster its majority class, unless told otherwise
+    fast_form: Callable[..., fast_forms.Terms] | None = None
+    if_zero: str = ""  # why a score of 0 may say nothing about the clusters
 
     @property
     def name(self) -> str:
@@ -43,6 +50,32 @@ class Measure:
     @property
     def is_external(self) -> bool:
         return self.needs == "classes"
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        """The options that follow the two arguments, each with its default."""
+        _, _, *options = inspect.signature(self.function).parameters.values()
+        return {option.name: option.default for option in options}
+
+    def takes(self, option: str) -> bool:
+        return option in self.defaults
+
+    def given(self, options: Mapping[str, Any]) -> "Measure":
+        """The entry as these options change it: what it needs, compares and matches.
+
+        >>> CATALOGUE["bic"].needs, CATALOGUE["bic"].given({"model": "normal"}).needs
+        ('nominal', 'numbers')
+        """
+        chosen = self.defaults | dict(options)
+        if chosen.get("model") == "normal":
+            return replace(self, needs="numbers")
+        if chosen.get("matching") == "one-to-one":
+            return replace(self, by_majority=False)
+        # Centroids, and sums of cosines, spare a measure from visiting every pair of documents.
+        linkage = chosen.get("linkage", "average" if self.adds_distances else None)
+        if linkage == "centroid" or (linkage == "average" and chosen.get("metric") == "cosine"):
+            return replace(self, compares_all="clusters")
+        return self
 
 
 HIGHER, LOWER = True, False
@@ -53,16 +86,19 @@ _MEASURES = [
         r"\sum_j \sum_{x \in D_j} \lVert x - c_j \rVert^2",
         sklearn="KMeans.inertia_", weka="Within cluster sum of squared errors",
         note="Weka's SimpleKMeans rescales every attribute to 0-1 first, unless told not to.",
+        fast_form=fast_forms.sse,
     ),
     Measure(
         similarity.centroid_similarity, "Centroid similarity", "numbers", -inf, inf, HIGHER, 2,
         r"\sum_j \sum_{d \in D_j} \cos(c_j, d)",
         note="For n documents of unit length it lies between 0 and n.",
+        fast_form=fast_forms.centroid_similarity,
     ),
     Measure(
         similarity.pairwise_similarity, "Pairwise similarity", "numbers", 0, inf, HIGHER, 2,
         r"\frac{1}{2} \sum_j \frac{1}{n_j} \sum_{d, e \in D_j} \cos(d, e)",
         note="At most n/2. The slides call it equivalent to centroid similarity; it is not.",
+        fast_form=fast_forms.pairwise_similarity,
     ),
     Measure(
         probabilistic.log_likelihood, "Log-likelihood", "nominal", -inf, 0, HIGHER, 3,
@@ -73,11 +109,21 @@ _MEASURES = [
         compares_all="clusters",
     ),
     Measure(
+        probabilistic.bic, "Bayesian information criterion", "nominal", 0, inf, LOWER, 3,
+        r"-2 L + p \ln n",
+        sklearn="GaussianMixture.bic",
+        note="L is the log-likelihood, and p the number of parameters. scikit-learn's is "
+        'model="normal" with diagonal covariances, for a mixture that it fits itself; it can be '
+        "negative. R's mclust reverses the sign.",
+        compares_all="clusters",
+    ),
+    Measure(
         probabilistic.category_utility, "Category utility", "nominal", 0, inf, HIGHER, 3,
         r"\frac{1}{k} \sum_j P(D_j) \sum_a \sum_v \left( P(a = v \mid D_j)^2 - P(a = v)^2 \right)",
         weka="Category utility (Cobweb)",
         note='The slides\' worked example is sum_over="documents". A missing value counts as a '
         "value of its own.",
+        fast_form=fast_forms.category_utility,
     ),
     Measure(
         probabilistic.normal_category_utility, "Normal category utility", "numbers", -inf, inf,
@@ -87,17 +133,20 @@ _MEASURES = [
         weka="Category utility (Cobweb)",
         note="σ is the sample standard deviation, never below acuity. Weka's default acuity of 1 "
         "is kept, and gives 0 for data that vary less than that.",
+        if_zero="whenever the data vary by less than its acuity",
     ),
     Measure(
         description_length.mdl, "Description length", "nominal", 0, inf, LOWER, 4,
         r"\sum_j \left( \log_2 \binom{T}{t_j} + \log_2 \ell + n_j \log_2 \binom{t_j}{r} \right)",
         note="Bits, for r attributes with T attribute-value pairs, t_j of them in cluster j, and "
         "ℓ labels. The slides always have n_labels=2; the default is one label per cluster.",
+        fast_form=fast_forms.mdl,
     ),
     Measure(
         geometry.cohesion, "Cohesion", "numbers", 0, inf, LOWER, 8,
         r"\sum_j \sum_{x, y \in D_j} \operatorname{dist}(x, y)",
-        note="Pairs are ordered, so each distance counts twice.", compares_all="documents",
+        note="Pairs are ordered, so each distance counts twice.",
+        compares_all="documents", adds_distances=True,
     ),
     Measure(
         geometry.separation, "Separation", "numbers", 0, inf, HIGHER, 8,
@@ -106,9 +155,16 @@ _MEASURES = [
         compares_all="documents",
     ),
     Measure(
+        geometry.dunn, "Dunn index", "numbers", 0, inf, HIGHER, 8,
+        r"\frac{\min_{j \ne l} \operatorname{dist}(D_j, D_l)}{\max_j \operatorname{diam}(D_j)}",
+        note="Two distances decide it, so one stray document can ruin it. Clusters with no width "
+        "give infinity.",
+        compares_all="documents",
+    ),
+    Measure(
         geometry.silhouette, "Silhouette", "numbers", -1, 1, HIGHER, 8,
         r"\frac{1}{n} \sum_x \frac{b(x) - a(x)}{\max(a(x), b(x))}",
-        sklearn="silhouette_score", compares_all="documents",
+        sklearn="silhouette_score", compares_all="documents", adds_distances=True,
     ),
     Measure(
         geometry.davies_bouldin, "Davies-Bouldin", "numbers", 0, inf, LOWER, 8,
@@ -129,15 +185,16 @@ _MEASURES = [
         weka="Classes to clusters evaluation",
         note='Also called purity. Weka reports the error of matching="one-to-one". '
         "scikit-learn's accuracy_score compares labels as they are, and is not this.",
+        by_majority=True,
     ),
     Measure(
         external.precision, "Precision", "classes", 0, 1, HIGHER, 6, r"\frac{TP}{TP + FP}",
-        sklearn="precision_score",
+        sklearn="precision_score", by_majority=True,
         note="Each cluster first takes its majority class; scikit-learn leaves that to you.",
     ),
     Measure(
         external.recall, "Recall", "classes", 0, 1, HIGHER, 6, r"\frac{TP}{TP + FN}",
-        sklearn="recall_score",
+        sklearn="recall_score", by_majority=True,
         note="Each cluster first takes its majority class; scikit-learn leaves that to you.",
     ),
     Measure(
@@ -148,14 +205,31 @@ _MEASURES = [
     Measure(
         external.entropy, "Entropy", "classes", 0, inf, LOWER, 7,
         r"-\sum_j \frac{n_j}{n} \sum_i p_{ij} \log_2 p_{ij}",
-        note="At most log₂ m bits for m classes. scikit-learn's homogeneity_score is "
-        "1 - entropy / H(classes).",
+        note="At most log₂ m bits for m classes.",
     ),
     Measure(
-        external.nmi, "Normalised mutual information", "classes", 0, 1, HIGHER, 8,
+        information.homogeneity, "Homogeneity", "classes", 0, 1, HIGHER, 8,
+        r"1 - \frac{H(\text{classes} \mid \text{clusters})}{H(\text{classes})}",
+        sklearn="homogeneity_score", note="Singletons score 1, so read it beside completeness.",
+    ),
+    Measure(
+        information.completeness, "Completeness", "classes", 0, 1, HIGHER, 8,
+        r"1 - \frac{H(\text{clusters} \mid \text{classes})}{H(\text{clusters})}",
+        sklearn="completeness_score", note="One cluster scores 1, so read it beside homogeneity.",
+    ),
+    Measure(
+        information.nmi, "Normalised mutual information", "classes", 0, 1, HIGHER, 8,
         r"\frac{H(\text{classes}) - H(\text{classes} \mid \text{clusters})}"
         r"{\left( H(\text{classes}) + H(\text{clusters}) \right) / 2}",
         sklearn="normalized_mutual_info_score",
+        note="Also the V-measure, the harmonic mean of homogeneity and completeness.",
+    ),
+    Measure(
+        information.ami, "Adjusted mutual information", "classes", -inf, 1, HIGHER, 8,
+        r"\frac{I - E[I]}{\left( H(\text{classes}) + H(\text{clusters}) \right) / 2 - E[I]}",
+        sklearn="adjusted_mutual_info_score",
+        note="I is the mutual information, NMI's numerator. Shuffled labels score 0 on average, "
+        "whatever k is; a clustering that does worse is negative.",
     ),
     Measure(
         pairs.pairwise_precision, "Pairwise precision", "classes", 0, 1, HIGHER, 8,

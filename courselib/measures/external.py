@@ -95,31 +95,10 @@ def entropy(classes: Labels, clusters: Labels) -> Score:
     """
     table = contingency(classes, clusters)
     shares = table.counts / table.cluster_sizes[table.columns]
-    per_cluster = np.bincount(table.columns, weights=_bits(shares))
+    per_cluster = np.bincount(table.columns, weights=bits(shares))
     return Score(
         table.cluster_sizes @ per_cluster / table.n, "entropy",
         table=table, shares=shares, per_cluster=per_cluster,
-    )  # fmt: skip
-
-
-def nmi(classes: Labels, clusters: Labels) -> Score:
-    """Normalised mutual information: I / mean(H(classes), H(clusters)). From 0 to 1.
-
-    I is what the clusters remove from the entropy of the classes; higher is better. One class
-    against one cluster is perfect agreement, so it scores 1.
-
-    >>> nmi(list("AABB"), [0, 0, 1, 1]), nmi(list("AABB"), [0, 1, 0, 1])
-    (1.0, 0.0)
-    """
-    remaining = entropy(classes, clusters)
-    table = remaining.working.table
-    of_classes = _bits(table.class_sizes / table.n).sum()
-    of_clusters = _bits(table.cluster_sizes / table.n).sum()
-    information = max(of_classes - remaining, 0.0)
-    mean = (of_classes + of_clusters) / 2
-    return Score(
-        min(information / mean, 1) if mean else 1, "nmi", table=table, of_classes=of_classes,
-        of_clusters=of_clusters, remaining=float(remaining), information=information,
     )  # fmt: skip
 
 
@@ -130,7 +109,7 @@ def position_of_class(classes: pd.Index, positive: Hashable) -> int:
     return classes.tolist().index(positive)
 
 
-def _bits(shares: np.ndarray) -> np.ndarray:
+def bits(shares: np.ndarray) -> np.ndarray:
     """-p log₂ p."""
     return entr(shares) / np.log(2)
 

@@ -10,7 +10,7 @@ from scipy import sparse
 from courselib.algebra.blocks import KEPT
 from courselib.algebra.centroids import Centred
 from courselib.algebra.distances import Metric, read_metric
-from courselib.algebra.pairwise import cluster_distances, sums_within
+from courselib.algebra.pairwise import cluster_distances, within_clusters
 from courselib.algebra.vectors import Matrix, squared_lengths
 from courselib.labels import Labels, Partition
 from courselib.messages import name_some, require_choice
@@ -30,7 +30,7 @@ def cohesion(data: Data, clusters: Labels, *, metric: str | float = "euclidean")
     """
     table, groups = read_clustered(data, clusters)
     distance = read_metric(metric)
-    per_cluster = sums_within(_points(table, distance), groups, distance)
+    per_cluster = within_clusters(_points(table, distance), groups, distance, np.add)
     return Score(
         per_cluster.sum(), "cohesion",
         metric=distance.name, table=table, clusters=groups, per_cluster=per_cluster,
@@ -73,11 +73,35 @@ def separation(
     )  # fmt: skip
 
 
+def dunn(data: Data, clusters: Labels, metric: str | float = "euclidean") -> Score:
+    """The least distance between two clusters over the largest diameter. Higher is better.
+
+    From 0 up. A diameter is the distance between a cluster's two farthest members. Clusters with
+    no width at all score infinity. Working: `gap`, and `diameters` per cluster.
+
+    >>> dunn([0, 1, 10, 12], [0, 0, 1, 1])
+    4.5
+    """
+    table, groups = read_clustered(data, clusters)
+    _require_two_clusters(groups, "The Dunn index")
+    _require_a_shared_cluster(groups, "The Dunn index")
+    distance = read_metric(metric)
+    gap = separation(table, groups, metric=metric)
+    diameters = within_clusters(_points(table, distance), groups, distance, np.maximum)
+    if gap == 0 and diameters.max() == 0:
+        raise UndefinedError("Two clusters coincide and none has any width, so Dunn is 0 / 0.")
+    return Score(
+        gap / diameters.max() if diameters.any() else np.inf, "dunn",
+        gap=float(gap), diameters=diameters, **vars(gap.working),
+    )  # fmt: skip
+
+
 def silhouette(data: Data, clusters: Labels, *, metric: str | float = "euclidean") -> Score:
     """The mean of (b - a) / max(a, b) over the documents. From -1 to 1; higher is better.
 
     a is a document's mean distance to the rest of its cluster, and b to the nearest other
-    cluster. A document alone in its cluster scores 0. Working: `a`, `b`, `per_document`.
+    cluster. A document alone in its cluster scores 0. Working: `a`, `b`, `per_document`, and
+    `nearest`, the position of that other cluster among the sorted labels.
 
     >>> round(silhouette([0, 1, 10, 11], [0, 0, 1, 1]), 6)
     0.899749
@@ -85,18 +109,14 @@ def silhouette(data: Data, clusters: Labels, *, metric: str | float = "euclidean
     table, groups = read_clustered(data, clusters)
     _require_two_clusters(groups, "The silhouette")
     _require_a_shared_cluster(groups, "The silhouette")
-    distance, others = read_metric(metric), groups.sizes[groups.codes] - 1
-    a, b = np.zeros(len(table)), np.full(len(table), np.inf)
-    for band, sums in cluster_distances(_points(table, distance), groups, distance, np.add):
-        rows, own = groups.members[band].nonzero()
-        a[own] = sums[rows, own] / np.maximum(others[own], 1)
-        sums[rows, own] = np.inf
-        b = np.minimum(b, (sums / groups.sizes[band, None]).min(axis=0))
+    distance = read_metric(metric)
+    a, b, nearest = _mean_distances(_points(table, distance), groups, distance)
+    alone = groups.sizes[groups.codes] == 1
     larger = np.maximum(a, b)
-    per_document = np.divide(b - a, larger, out=np.zeros_like(a), where=(others > 0) & (larger > 0))
+    per_document = np.divide(b - a, larger, out=np.zeros_like(a), where=~alone & (larger > 0))
     return Score(
         per_document.mean(), "silhouette", metric=distance.name,
-        table=table, clusters=groups, a=a, b=b, per_document=per_document,
+        table=table, clusters=groups, a=a, b=b, nearest=nearest, per_document=per_document,
     )  # fmt: skip
 
 
@@ -151,6 +171,21 @@ def calinski_harabasz(data: Data, clusters: Labels) -> Score:
         (b / (k - 1)) / (w / (n - k)) if w else np.inf, "calinski_harabasz",
         clusters=groups, within=within, between=between, w=w, b=b,
     )  # fmt: skip
+
+
+def _mean_distances(points: Matrix, groups: Partition, metric: Metric) -> tuple[np.ndarray, ...]:
+    """The silhouette's a and b, and the cluster that gives b, a band of clusters at a time."""
+    n, others = len(groups), groups.sizes[groups.codes] - 1
+    a, b, nearest = np.zeros(n), np.full(n, np.inf), np.zeros(n, dtype=int)
+    for band, sums in cluster_distances(points, groups, metric, np.add):
+        rows, own = groups.members[band].nonzero()
+        a[own] = sums[rows, own] / np.maximum(others[own], 1)
+        sums[rows, own] = np.inf
+        means = sums / groups.sizes[band, None]
+        least = means.min(axis=0)
+        nearest = np.where(least < b, band.start + means.argmin(axis=0), nearest)
+        b = np.minimum(b, least)
+    return a, b, nearest
 
 
 def _points(table: Table, metric: Metric) -> Matrix:

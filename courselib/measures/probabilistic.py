@@ -46,6 +46,30 @@ def log_likelihood(data: Data, clusters: Labels, *, model: str = "nominal") -> S
     )  # fmt: skip
 
 
+def bic(data: Data, clusters: Labels, model: str = "nominal") -> Score:
+    """The Bayesian information criterion, -2 L + p ln n. Above 0 for nominal data; lower is better.
+
+    L is the `log_likelihood`, and p counts the numbers fitted to reach it: k - 1 cluster weights,
+    and in each cluster a probability for all but one value of each attribute or, with
+    `model="normal"`, a mean and a variance. Working: `log_likelihood`, `parameters`.
+
+    >>> round(bic(["heads", "tails"], [0, 0]), 3)  # -2 ln ¼ + 1 × ln 2
+    3.466
+    """
+    table, groups = read_clustered(data, clusters)
+    fit = float(log_likelihood(table, groups, model=model))
+    attributes = len(table.columns)
+    if model == "nominal":
+        each = int(np.count_nonzero(table.nominal.frequencies)) - attributes
+    else:
+        each = 2 * attributes
+    parameters = groups.k - 1 + groups.k * each
+    return Score(
+        -2 * fit + parameters * np.log(len(table)), "bic",
+        model=model, clusters=groups, log_likelihood=fit, each=each, parameters=parameters,
+    )  # fmt: skip
+
+
 def category_utility(data: Data, clusters: Labels, *, sum_over: str = "values") -> Score:
     """(1 / k) Σ_j P(D_j) Σ_a Σ_v (P(a = v | D_j)² - P(a = v)²). From 0 up; higher is better.
 

@@ -49,7 +49,8 @@ def test_extreme_integer_labels(labels):
     ("classes", "clusters"), [([4, 4, 4], [9, 9, 9]), ([1, 2, 3], [6, 5, 4]), (["x"], [0])]
 )
 def test_trivial_groupings_that_agree_are_perfect(classes, clusters):
-    assert cl.nmi(classes, clusters) == approx(1)
+    for measure in (cl.nmi, cl.ami, cl.homogeneity, cl.completeness):
+        assert measure(classes, clusters) == approx(1)
     assert (cl.adjusted_rand(classes, clusters), cl.entropy(classes, clusters)) == (1, 0)
 
 
@@ -60,6 +61,8 @@ def test_trivial_groupings_that_agree_are_perfect(classes, clusters):
         (cl.silhouette, [0, 1, 2], "alone"),
         (cl.separation, [0, 0, 0], "only one"),
         (cl.davies_bouldin, [0, 0, 0], "only one"),
+        (cl.dunn, [0, 0, 0], "only one"),
+        (cl.dunn, [0, 1, 2], "alone"),
         (cl.calinski_harabasz, [0, 1, 2], "alone"),
         (cl.pairwise_precision, [0, 1, 2], "No two documents"),
     ],

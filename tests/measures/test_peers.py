@@ -11,6 +11,7 @@ from scipy import sparse, stats
 from scipy.spatial.distance import cdist
 from sklearn import metrics
 from sklearn.cluster import KMeans
+from sklearn.mixture import GaussianMixture
 
 import courselib as cl
 
@@ -57,10 +58,31 @@ def stored(request):
         (cl.adjusted_rand, metrics.adjusted_rand_score),
         (cl.fowlkes_mallows, metrics.fowlkes_mallows_score),
         (cl.nmi, metrics.normalized_mutual_info_score),
+        (cl.nmi, metrics.v_measure_score),
+        (cl.ami, metrics.adjusted_mutual_info_score),
+        (cl.homogeneity, metrics.homogeneity_score),
+        (cl.completeness, metrics.completeness_score),
     ],
 )
 def test_external_measures(s, ours, theirs):
     assert ours(s.classes, s.clusters) == approx(theirs(s.classes, s.clusters))
+
+
+@pytest.mark.parametrize(
+    ("n", "classes", "clusters"),
+    [(20_000, [0.5, 0.5], [0.3, 0.7]), (20_000, [0.999, 0.001], [0.998, 0.001, 0.001]),
+     (2_000, [0.02] * 50, [0.005] * 200), (9, [0.8, 0.2], [0.8, 0.2])],
+)  # fmt: skip
+def test_ami_loses_nothing_by_leaving_out_unlikely_counts(n, classes, clusters):
+    random = np.random.default_rng(0)
+    labels = [random.choice(len(shares), n, p=shares) for shares in (classes, clusters)]
+    assert cl.ami(*labels) == approx(metrics.adjusted_mutual_info_score(*labels), abs=1e-10)
+
+
+def test_expected_information_is_the_mean_over_every_shuffle():
+    classes, clusters = [0, 0, 0, 1, 1, 2], [0, 0, 0, 0, 1, 1]
+    shuffled = [metrics.mutual_info_score(classes, c) for c in set(permutations(clusters))]
+    assert cl.ami(classes, clusters).working.expected == approx(np.mean(shuffled) / log(2))
 
 
 def test_entropy_is_what_homogeneity_leaves(s):
@@ -136,6 +158,9 @@ def test_distances(s, stored, metric, options):
     assert cl.silhouette(data, s.clusters, metric=metric).working.per_document == approx(
         metrics.silhouette_samples(s.points, s.clusters, **options), abs=1e-7
     )
+    gap = min(cdist(a, b, **options).min() for a, b in combinations(groups, 2))
+    widest = max(cdist(g, g, **options).max() for g in groups)
+    assert cl.dunn(data, s.clusters, metric=metric) == approx(gap / widest, abs=1e-12)
     linkages = {
         "single": lambda a, b: cdist(a, b, **options).min(),
         "complete": lambda a, b: cdist(a, b, **options).max(),
@@ -182,9 +207,17 @@ def test_nominal_criteria(s, stored):
     for data in (stored(s.values), np.array(list("xyz"))[s.values]):
         assert cl.category_utility(data, s.clusters) == approx(utility)
         assert cl.mdl(data, s.clusters) == approx(bits)
-        assert cl.log_likelihood(data, s.clusters) == approx(
-            sum(log(probability(row)) for row in s.values)
-        )
+        fit = sum(log(probability(row)) for row in s.values)
+        assert cl.log_likelihood(data, s.clusters) == approx(fit)
+        parameters = s.k - 1 + s.k * sum(len(set(column)) - 1 for column in s.values.T)
+        assert cl.bic(data, s.clusters) == approx(-2 * fit + parameters * log(n))
+
+
+def test_bic_is_that_of_a_mixture_of_distant_normals(stored):
+    clusters = np.arange(60) % 3
+    points = np.random.default_rng(0).normal(size=(60, 4)) + 50 * clusters[:, None]
+    mixture = GaussianMixture(3, covariance_type="diag", reg_covar=0, random_state=0).fit(points)
+    assert cl.bic(stored(points), clusters, model="normal") == approx(mixture.bic(points))
 
 
 def test_normal_criteria(s, stored):

@@ -40,7 +40,7 @@ def cases(draw):
 
 def score(measure, data, classes, clusters):
     """The score, or None where the measure says that it is undefined."""
-    options = {"positive": min(classes)} if measure.name in ("precision", "recall") else {}
+    options = {"positive": min(classes)} if measure.takes("positive") else {}
     try:
         return measure.function(classes if measure.is_external else data, clusters, **options)
     except cl.UndefinedError:

@@ -5,11 +5,15 @@ redoes one step at a time wrongly. A slip that does not apply to the case is lef
 """
 
 from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
 
 from courselib.exercises.slips import external, geometry, internal, pairs
 from courselib.exercises.slips.common import Slips
 from courselib.explanations import explain
+from courselib.measures.catalogue import CATALOGUE
 from courselib.score import Score
+from courselib.table import read_data
 from courselib.views.view import View
 
 
@@ -22,9 +26,13 @@ class Worked:
     slips: Slips
 
 
-def worked(score: Score) -> Worked:
+def worked(score: Score, data: Any = None) -> Worked:
+    """The slips of an internal measure need its `data` again, since a Score does not keep them."""
+    w = SimpleNamespace(**vars(score.working))
+    if not CATALOGUE[score.measure].is_external:
+        w.data = getattr(w, "table", None) if data is None else read_data(data)
     slips: Slips = {}
     for family in (internal, external, pairs, geometry):
         if hasattr(family, score.measure):
-            slips = getattr(family, score.measure)(score, score.working)
+            slips = getattr(family, score.measure)(score, w)
     return Worked(score, explain(score), slips)

@@ -88,9 +88,33 @@ def entropy(score: Score, w: Any) -> Slips:
     }
 
 
+def homogeneity(score: Score, w: Any) -> Slips:
+    other = "completeness" if score.measure == "homogeneity" else "homogeneity"
+    return {
+        "That is the mutual information. It has still to be divided.": w.information,
+        "That is the share of the doubt that remains. Take it from 1.": 1 - score,
+        f"That is the {other}. Divide by the other entropy.": (
+            w.information / (w.of_clusters if other == "completeness" else w.of_classes)
+        ),
+    }
+
+
+completeness = homogeneity  # the same slips, with the two entropies changing places
+
+
 def nmi(score: Score, w: Any) -> Slips:
     return {
         "That is the mutual information. Divide it by the mean of the entropies.": w.information,
         "That divides by the sum of the two entropies. Take their mean.": score / 2,
         "That divides by the entropy of the classes alone.": w.information / w.of_classes,
+    }
+
+
+def ami(score: Score, w: Any) -> Slips:
+    mean = (w.of_classes + w.of_clusters) / 2
+    return {
+        "That is the NMI, with no allowance for chance.": w.information / mean,
+        "That subtracts E(I) above the line only. Subtract it below too.": (
+            (w.information - w.expected) / mean
+        ),
     }

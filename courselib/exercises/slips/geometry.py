@@ -14,7 +14,7 @@ def cohesion(score: Score, w: Any) -> Slips:
     return {
         "That counts each pair once. Pairs are ordered, so each distance counts twice.": score / 2,
         "That squares the distances. Cohesion adds them as they are.": (
-            2 * w.clusters.sizes @ cl.sse(w.table, w.clusters).working.per_cluster
+            2 * w.clusters.sizes @ cl.sse(w.data, w.clusters).working.per_cluster
         ),
     }
 
@@ -22,15 +22,26 @@ def cohesion(score: Score, w: Any) -> Slips:
 def separation(score: Score, w: Any) -> Slips:
     return {
         f"That is {linkage} linkage. Single linkage takes the two nearest members.": (
-            cl.separation(w.table, w.clusters, linkage=linkage)
+            cl.separation(w.data, w.clusters, linkage=linkage)
         )
         for linkage in ("complete", "centroid")
     }
 
 
+def dunn(score: Score, w: Any) -> Slips:
+    widest = w.diameters.max()
+    return {
+        "That is upside down. The gap goes above the line.": widest / w.gap,
+        "That divides by the mean diameter. Take the largest.": w.gap / w.diameters.mean(),
+        "That measures the gap between the centroids. Take the two nearest members.": (
+            cl.separation(w.data, w.clusters, linkage="centroid") / widest
+        ),
+    }
+
+
 def silhouette(score: Score, w: Any) -> Slips:
     codes = w.clusters.codes
-    sizes, distances = w.clusters.sizes[codes], cdist(w.table.vectors, w.table.vectors)
+    sizes, distances = w.clusters.sizes[codes], cdist(w.data.vectors, w.data.vectors)
     nearest = np.where(codes[:, None] == codes, np.inf, distances).min(axis=1)
 
     def mean_width(a: np.ndarray, b: np.ndarray) -> float:

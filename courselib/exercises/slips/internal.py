@@ -25,7 +25,7 @@ def sse(score: Score, w: Any) -> Slips:
         "That is the mean squared error. SSE is the sum: do not divide by n.": score / n,
         "That averages within each cluster. SSE only adds.": (w.per_cluster / sizes).sum(),
         "That measures from the centroid of all the points. Each cluster has its own.": (
-            cl.sse(w.table, [0] * n)
+            cl.sse(w.data, [0] * n)
         ),
         "That is twice the SSE. The pairwise form meets each pair twice, so halve it.": 2 * score,
         "That is half the SSE. The half belongs only to a sum over ordered pairs.": score / 2,
@@ -33,7 +33,7 @@ def sse(score: Score, w: Any) -> Slips:
 
 
 def centroid_similarity(score: Score, w: Any) -> Slips:
-    dots = (w.table.vectors * w.centroids[w.clusters.codes]).sum()
+    dots = (w.data.vectors * w.centroids[w.clusters.codes]).sum()
     return {
         "That adds dot products. A cosine also divides by both lengths.": dots,
         "That is the mean cosine. The criterion is their sum.": score / len(w.clusters),
@@ -66,6 +66,21 @@ def log_likelihood(score: Score, w: Any) -> Slips:
     }
 
 
+def bic(score: Score, w: Any) -> Slips:
+    n, misfit = len(w.clusters), -2 * w.log_likelihood
+    return {
+        "That is −2 L alone. Add ln n for each parameter.": misfit,
+        "That takes −L. The criterion doubles it.": score - misfit / 2,
+        "That leaves out the clusters' weights, which are k − 1 more parameters.": (
+            score - (w.clusters.k - 1) * log(n)
+        ),
+        "That counts k weights. They add up to 1, so the last is not free.": score + log(n),
+        "That charges 2 for each parameter, as Akaike's criterion does. BIC charges ln n.": (
+            misfit + 2 * w.parameters
+        ),
+    }
+
+
 def category_utility(score: Score, w: Any) -> Slips:
     slips = {
         NO_DIVISION: score * w.clusters.k,
@@ -77,11 +92,11 @@ def category_utility(score: Score, w: Any) -> Slips:
             (w.weights * w.within).mean()
         ),
         "That counts a value once per document, as the slide's 3.336 does. Count it once.": (
-            cl.category_utility(w.table, w.clusters, sum_over="documents")
+            cl.category_utility(w.data, w.clusters, sum_over="documents")
         ),
     }
-    if not w.table.holds_words.any():
-        values = w.table.vectors
+    if not w.data.holds_words.any():
+        values = w.data.vectors
         shares = w.clusters.members @ values / w.clusters.sizes[:, None]
         gains = (shares**2 - values.mean(axis=0) ** 2).sum(axis=1)
         slips["That counts only the value 1. A 0 is a value too."] = (w.weights * gains).mean()
@@ -110,7 +125,7 @@ def mdl(score: Score, w: Any) -> Slips:
             w.hypothesis_bits + (w.document_bits / w.clusters.sizes).sum()
         ),
         "That lets a document choose among all the pairs. Its rule has narrowed them down.": (
-            w.hypothesis_bits + len(w.clusters) * bits_to_choose(w.all_pairs, len(w.table.columns))
+            w.hypothesis_bits + len(w.clusters) * bits_to_choose(w.all_pairs, len(w.data.columns))
         ),
     }
     if w.n_labels == 2:  # the label's bit is then often written as a plain 1
