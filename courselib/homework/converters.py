@@ -7,7 +7,8 @@ from typing import Any
 
 from nbgrader.converters import Autograde, BaseConverter, GenerateAssignment, NbGraderException
 
-from courselib.homework.course import SILENT, STAGING, Course, notebooks_in
+from courselib.homework.course import SILENT, STAGING, Course
+from courselib.homework.storage import notebooks_in
 
 
 class OneFolder(BaseConverter):

@@ -1,8 +1,6 @@
 """A course folder: its format, its nbgrader settings, and what the commands remember in it."""
 
 import contextlib
-import hashlib
-import json
 import logging
 import sqlite3
 import warnings
@@ -10,17 +8,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from jupyter_core.paths import jupyter_config_path
-from nbformat import NotebookNode
 from nbformat.warnings import DuplicateCellId, MissingIDFieldWarning
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import find_all_files, rmtree
+from nbgrader.utils import find_all_files
 from sqlalchemy.exc import DatabaseError, SAWarning
 from traitlets.config import Config, PyFileConfigLoader
 
 from courselib.homework.settings import configure
+from courselib.homework.storage import listing, notebooks_in, read_json, remove_folder, write_json
 
 FORMAT = 1
 DESCRIPTION = "course.json"
@@ -51,7 +48,7 @@ class Course:
             raise ValueError("These commands need nbgrader's usual directory_structure.")
         self.ledger: dict[str, dict[str, Any]] = {
             "released": {}, "graded": {}, "marks": {}, "grades": {}, "sheets": {},
-            **(_read_json(root / LEDGER) if (root / LEDGER).exists() else {}),
+            **(read_json(root / LEDGER) if (root / LEDGER).exists() else {}),
         }  # fmt: skip
 
     def directory(self, **settings: str) -> CourseDirectory:
@@ -112,7 +109,7 @@ def read_description(root: Path) -> dict[str, Any]:
     path = root / DESCRIPTION
     if not path.is_file():
         raise ValueError(f"{root} has no {DESCRIPTION}; `courselib homework init` makes a course.")
-    description = _read_json(path)
+    description = read_json(path)
     version = description.get("format")
     if isinstance(version, int) and version > FORMAT:
         raise ValueError(f"{root} was made by a later version of courselib; upgrade to open it.")
@@ -131,56 +128,3 @@ def _read_config(root: Path) -> Config:
             except Exception as error:
                 raise ValueError(f"{path} does not run: {error!r}.") from None
     return config
-
-
-def _read_json(path: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except (ValueError, TypeError) as error:
-        raise ValueError(f"{path} is damaged: {error}.") from None
-
-
-def read_notebook(path: Path) -> NotebookNode:
-    try:
-        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-        if all(isinstance(cell.source, str) and cell.cell_type for cell in notebook.cells):
-            return notebook
-    except Exception:  # nbformat fails in as many ways as a file can be damaged
-        pass
-    raise ValueError(f"{path.name} is corrupt, or is not a notebook")
-
-
-def write_json(path: Path, content: Any) -> None:
-    write_whole(path, (json.dumps(content, indent=1) + "\n").encode())
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Write a file so that an interruption leaves the old one or the new one, never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def remove_folder(folder: Path) -> None:
-    if folder.exists():
-        rmtree(str(folder))  # nbgrader's, which copes with its read-only files on Windows
-
-
-def listing(folder: Path) -> list[Path]:
-    """What a folder holds, without hidden files and the litter of archivers."""
-    paths = sorted(folder.iterdir()) if folder.is_dir() else []
-    litter = (".", "__MACOSX", "Thumbs.db", "desktop.ini")
-    return [path for path in paths if not path.name.startswith(litter)]
-
-
-def notebooks_in(folder: Path) -> list[Path]:
-    return [path for path in listing(folder) if path.suffix == ".ipynb"]
-
-
-def digest(*parts: bytes | str) -> str:
-    hashes = (hashlib.sha256(p if isinstance(p, bytes) else ascii(p).encode()) for p in parts)
-    return hashlib.sha256(b"".join(part.digest() for part in hashes)).hexdigest()[:24]

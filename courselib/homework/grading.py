@@ -9,15 +9,7 @@ from sqlalchemy.exc import DatabaseError
 from tqdm import tqdm
 
 from courselib.homework.converters import autograde_from_staging, first_line
-from courselib.homework.course import (
-    CONFIG,
-    Course,
-    digest,
-    notebooks_in,
-    open_course,
-    read_notebook,
-    write_whole,
-)
+from courselib.homework.course import CONFIG, Course, open_course
 from courselib.homework.feedback import feedback_page
 from courselib.homework.flags import problems_in
 from courselib.homework.grades import export_grades, read_grades
@@ -25,6 +17,7 @@ from courselib.homework.marks import export_marks, import_marks
 from courselib.homework.pages import render
 from courselib.homework.release import record_source
 from courselib.homework.spreadsheet import Row
+from courselib.homework.storage import digest, notebooks_in, read_notebook, write_whole
 from courselib.homework.submissions import (
     Submission,
     find_submissions,

@@ -10,17 +10,11 @@ from nbgrader.preprocessors import Execute
 from nbgrader.utils import is_solution
 
 from courselib.homework.converters import first_line
-from courselib.homework.course import (
-    SILENT,
-    Course,
-    notebooks_in,
-    open_course,
-    read_notebook,
-    write_whole,
-)
+from courselib.homework.course import SILENT, Course, open_course
 from courselib.homework.flags import errors
 from courselib.homework.pages import displays, render, sections_of
 from courselib.homework.release import ID_LINE
+from courselib.homework.storage import notebooks_in, read_notebook, write_whole
 
 MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 

@@ -8,10 +8,11 @@ from typing import Any
 
 from nbgrader.api import Comment, Grade, Gradebook, MissingEntry
 
-from courselib.homework.course import Course, digest, read_notebook
+from courselib.homework.course import Course
 from courselib.homework.feedback import awaits_mark
 from courselib.homework.repair import grade_id
 from courselib.homework.spreadsheet import Row, number, read_rows, show, write_rows
+from courselib.homework.storage import digest, read_notebook
 from courselib.homework.submissions import Submission
 
 MARKS = "marks.csv"

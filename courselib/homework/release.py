@@ -9,18 +9,8 @@ from sqlalchemy.exc import DatabaseError
 
 from courselib.datasets.bundle import NOTEBOOKS
 from courselib.homework.converters import first_line, generate_to_staging
-from courselib.homework.course import (
-    CONFIG,
-    DESCRIPTION,
-    FORMAT,
-    Course,
-    digest,
-    notebooks_in,
-    open_course,
-    read_notebook,
-    write_json,
-    write_whole,
-)
+from courselib.homework.course import CONFIG, DESCRIPTION, FORMAT, Course, open_course
+from courselib.homework.storage import digest, notebooks_in, read_notebook, write_json, write_whole
 
 TEMPLATES = NOTEBOOKS / "homework"
 SEED_PLACEHOLDER = b"COURSE-SEED"

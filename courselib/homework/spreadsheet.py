@@ -9,7 +9,8 @@ from datetime import datetime
 from pathlib import Path
 
 from courselib.files.encoding import decode
-from courselib.homework.course import Course, digest, write_whole
+from courselib.homework.course import Course
+from courselib.homework.storage import digest, write_whole
 
 Row = dict[str, str]
 
@@ -21,7 +22,7 @@ CONVERTED = re.compile(
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
 SURVIVES = re.compile(r"[1-9]\d{0,10}")  # a spreadsheet shows and saves these digit for digit
-NOT_UTF_8 = re.compile("[\udc80-\udcff]")  # the bytes that "surrogateescape" sets aside
+GARBLED_MARK = "ï»¿".encode()  # our byte-order mark, misread and saved again
 TEXT_COLUMNS = {"student", "assignment", "question", "answer", "comment", "problem"}
 
 
@@ -51,38 +52,58 @@ def show(value: float | None) -> str:
     return "" if value is None else f"{value:.10g}"
 
 
-def read_rows(path: Path, required: Sequence[str]) -> list[Row]:
-    """A file's rows, however the spreadsheet saved them; none if there is no file."""
-    if not path.exists():
-        return []
+def read_lines(path: Path) -> list[list[str]]:
+    """A CSV file's header and rows. A damaged file is refused, since a guess could lose a mark."""
     try:
-        text = _text(path.read_bytes())
-        delimiter = max(",;\t", key=text.partition("\n")[0].count)
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-        header, lines = next(reader, []), list(reader)
-    except (ValueError, csv.Error) as error:
-        raise ValueError(f"{path.name} cannot be read: {error}") from None
+        return _lines(path.read_bytes())
+    except ValueError as error:
+        raise ValueError(f"{path.name} cannot be read, and was left as it is: {error}") from None
+
+
+def _lines(content: bytes) -> list[list[str]]:
+    accented = [line for line in content.splitlines() if not line.isascii()]
+    is_utf_8 = {line.decode("utf-8", "ignore").encode() == line for line in accented}
+    if len(is_utf_8) > 1 or content.startswith(GARBLED_MARK):
+        raise ValueError("it mixes two encodings. Retype its garbled letters; save as CSV UTF-8.")
+    text = decode(content)
+    if not text.strip():
+        return []
+    lines: list[list[str]] = []
+    try:
+        # Only the first headings are sure to hold no comma or semicolon of their own.
+        separator = csv.Sniffer().sniff(text.splitlines()[0][:40], ",;\t").delimiter
+    except csv.Error:
+        raise ValueError("its first line is not a row of headings. Put them back.") from None
+    try:
+        for line in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True):
+            lines.append(line)
+            if len(line) > len(lines[0]):
+                raise ValueError(
+                    f"row {len(lines)} has more cells than there are headings. "
+                    f"Put quotes round any text that holds {separator!r}."
+                )
+    except csv.Error:
+        raise ValueError(
+            f"a quote in row {len(lines) + 1} is not closed, or the file is cut short there. "
+            "Close the quote in a text editor, or save the file again."
+        ) from None
+    if len(lines[-1]) < len(lines[0]) and not text.endswith(("\n", "\r")):
+        raise ValueError(f"it is cut short in row {len(lines)}. Save it again, or delete that row.")
+    return [line + [""] * (len(lines[0]) - len(line)) for line in lines if "".join(line).strip()]
+
+
+def read_rows(path: Path, required: Sequence[str]) -> list[Row]:
+    """The rows of one of the course's own files; none if there is no file."""
+    header, *lines = (path.exists() and read_lines(path)) or [list(required)]
     names = [n.strip().lower() if n.strip().lower() in required else unguard(n) for n in header]
-    if header and (missing := [name for name in required if name not in names]):
+    if missing := [name for name in required if name not in names]:
         raise ValueError(
             f"{path.name} has lost its column {missing[0]}; restore it or move the file."
         )
-    blank = dict.fromkeys(filter(None, names), "")
     return [
-        blank | {name: unguard(cell) for name, cell in zip(names, line, strict=False) if name}
+        {name: unguard(cell) for name, cell in zip(names, line, strict=True) if name}
         for line in lines
-        if any(map(str.strip, line))
     ]
-
-
-def _text(content: bytes) -> str:
-    """A spreadsheet that took our UTF-8 for Windows text saves it mixed with what was typed."""
-    text = content.decode("utf-8", "surrogateescape")
-    if text.startswith("ï»¿"):  # our byte-order mark, misread and saved as UTF-8
-        return _text(text.encode("cp1252", "replace"))
-    if not text.startswith("\ufeff"):
-        return decode(content)
-    return NOT_UTF_8.sub(lambda byte: bytes([ord(byte[0]) % 256]).decode("cp1252"), text[1:])
 
 
 def write_rows(course: Course, name: str, columns: Sequence[str], rows: Sequence[Row]) -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import nbformat
 
-from courselib.homework.course import Course, digest, listing, notebooks_in, read_notebook
+from courselib.homework.course import Course
+from courselib.homework.storage import digest, listing, notebooks_in, read_notebook
 
 
 @dataclass

@@ -177,15 +177,36 @@ def test_marks_and_scores_typed_in_a_spreadsheet_are_kept(course, saved):
     assert len(list((course / "backups").iterdir())) == 2
 
 
-@pytest.mark.parametrize("saved_as", ["cp1252", "utf-8"])
-def test_a_spreadsheet_that_misreads_the_encoding_does_no_harm(course, saved_as):
-    hand_in(course, "Zoë", "quiz", "not a notebook")
-    regrade(course)
-    path = course / "grades.csv"
-    misread = path.read_bytes().decode("cp1252").replace("s002,quiz,0", "s002,quiz,excusé")
-    path.write_bytes(misread.encode(saved_as))
-    grades = regrade(course)
-    assert set(grades) == {"'007", "s002", "Zoë"} and grades["s002"][0] == "excusé"
+MARKED = (
+    "student,assignment,question,mark,max_mark,comment,answer,problem\r\n"
+    "'007,quiz,why,3.5,4,Très bien.,I guessed.,\r\n"
+    's002,quiz,why,2.5,4,Passé.,"I guessed, twice.",\r\n'
+).encode()
+BOM = "\ufeff".encode()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (MARKED.replace("é".encode(), b"\xe9"), "mixes two encodings"),
+        (BOM + MARKED.replace("è".encode(), b"\xe8"), "mixes two encodings"),
+        ((BOM + MARKED).decode("cp1252").encode(), "mixes two encodings"),
+        (MARKED[: MARKED.index(b".5,4,P")], "cut short in row 3"),
+        (MARKED[:-9], "row 3 is not closed, or the file is cut short"),
+        (MARKED.replace(b",Tr", b',"Tr'), "a quote in row 2 is not closed"),
+        (MARKED.replace(b"3.5", b"3,5"), "row 2 has more cells"),
+        (b"marks\r\n" + MARKED, "not a row of headings"),
+    ],
+)
+def test_a_damaged_marks_file_is_refused_untouched_and_counts_once_mended(
+    course, content, cause, capsys
+):
+    (course / "marks.csv").write_bytes(content)
+    before = contents(course)
+    assert cause in refusal(capsys, "grade", course)
+    assert contents(course) == before
+    (course / "marks.csv").write_bytes(MARKED)
+    assert regrade(course) == {"'007": ("9.5", ""), "s002": ("2.5", "")}
 
 
 def test_a_row_for_work_on_paper_stays(course):
