@@ -8,14 +8,17 @@ from importlib import import_module
 import courselib  # noqa: F401 (loads the BLAS that `machine` describes)
 from benchmarks.report import machine
 
-PARTS = ["speed", "growth", "widgets", "limits"]
-USUAL_PARTS = ["speed", "growth"]
+PARTS = ["speed", "growth", "reading", "widgets", "limits", "start"]
+USUAL_PARTS = PARTS[:3]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; by default the first two"
+        "parts",
+        nargs="*",
+        metavar="PART",
+        help=f"of {', '.join(PARTS)}; by default the first three",
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns for each side (default: 3)")
     arguments = parser.parse_args()

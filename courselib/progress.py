@@ -1,5 +1,6 @@
 """A progress bar that appears only when the work turns out to be slow."""
 
+import sys
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -23,14 +24,16 @@ def progress(task: str) -> Iterator[Callable[[float], None]]:
         nonlocal bar, done, next_draw
         done = min(done + fraction, 1.0)
         now = time.monotonic()
-        if now < next_draw or not 0 < done < 1:
+        if now < next_draw or not 0 < done < 1 or not _is_watched():
             return
         from tqdm import tqdm
 
         # tqdm's own estimate would know nothing of the time before the bar appeared.
         label = f"{task}, {tqdm.format_interval((now - started) * (1 - done) / done)} left"
         if bar is None:
-            bar = tqdm(desc=label, total=1, initial=done, **STYLE)
+            # tqdm's monitor is a thread: it would outlive the task, and a browser has none.
+            unmonitored = type("Bar", (tqdm,), {"monitor_interval": 0})
+            bar = unmonitored(desc=label, total=1, initial=done, **STYLE)
         else:
             bar.n = done
             bar.set_description_str(label)
@@ -49,3 +52,9 @@ def tracked(items: Collection[Item], task: str) -> Iterator[Item]:
         for item in items:
             yield item
             advance(1 / len(items))
+
+
+def _is_watched() -> bool:
+    """Whether a bar would reach a terminal or a notebook, and not a file or a pipe."""
+    shell = sys.modules.get("IPython") and sys.modules["IPython"].get_ipython()
+    return hasattr(shell, "kernel") or sys.stderr.isatty()

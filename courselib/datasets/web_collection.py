@@ -1,5 +1,6 @@
 """The web collection: real pages on six topics."""
 
+import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
@@ -13,10 +14,11 @@ def load_web_collection() -> Collection:
     >>> load_web_collection().classes.unique().tolist()
     ['numeric', 'markup', 'internet', 'tk', 'debug', 'archiving']
     """
-    from scipy.io import mmread
-
-    with (DATA / "web_counts.mtx").open("rb") as file:
-        counts = csr_array(mmread(file, spmatrix=False))
+    # Matrix Market is a table of row, column and count, below a line that gives the shape.
+    # SciPy's own reader needs threads, which a browser lacks.
+    entries = np.loadtxt(DATA / "web_counts.mtx", np.int32, comments="%")
+    rows, columns, values = entries[1:].T
+    counts = csr_array((values.astype(np.int64), (rows - 1, columns - 1)), tuple(entries[0, :2]))
     terms = (DATA / "web_terms.txt").read_text(encoding="utf-8").split()
     pages = pd.read_csv(DATA / "web_pages.csv", index_col="document", encoding="utf-8")
     return Collection(counts, pd.Index(terms, name="term"), pages)

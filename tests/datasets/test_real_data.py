@@ -55,3 +55,11 @@ def test_an_unknown_example_lists_the_real_ones():
 def test_the_readme_describes_every_data_file():
     readme = (DATA / "README.md").read_text(encoding="utf-8")
     assert {path.name for path in DATA.iterdir() if path.name not in readme} <= {"README.md"}
+
+
+def test_the_counts_are_read_as_scipy_reads_them():
+    from scipy.io import mmread
+
+    assert (
+        load_web_collection().counts != mmread(example_path("web_counts.mtx"), spmatrix=False)
+    ).nnz == 0
