@@ -50,6 +50,10 @@ from courselib.measures.probabilistic import (
 )
 from courselib.measures.similarity import centroid_similarity, pairwise_similarity, sse
 from courselib.score import Score, UndefinedError
+from courselib.validation.how_many import choose_k
+from courselib.validation.luck import difference, shuffle_test
+from courselib.validation.recurrence import stability
+from courselib.validation.structure import structure_test
 from courselib.views.view import show
 
 __all__ = [
@@ -67,9 +71,11 @@ __all__ = [
     "calinski_harabasz",
     "category_utility",
     "centroid_similarity",
+    "choose_k",
     "cohesion",
     "completeness",
     "davies_bouldin",
+    "difference",
     "dunn",
     "entropy",
     "evaluate",
@@ -101,7 +107,10 @@ __all__ = [
     "recall",
     "separation",
     "show",
+    "shuffle_test",
     "silhouette",
     "sse",
+    "stability",
+    "structure_test",
     "tfidf",
 ]
