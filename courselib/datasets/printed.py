@@ -12,9 +12,10 @@ from courselib.views.view import View
 
 
 def printed_numbers() -> pd.DataFrame:
-    """The slides' numbers by name: `section`, `printed` (as text) and `tolerance`."""
+    """The slides' numbers by name: `section`, `printed` (as text), `tolerance` and `label`."""
     path = DATA / "printed_numbers.csv"
-    return pd.read_csv(path, index_col="name", dtype={"printed": str}, encoding="utf-8")
+    numbers = pd.read_csv(path, index_col="name", dtype={"printed": str}, encoding="utf-8")
+    return numbers.fillna({"label": numbers.index.to_series()})
 
 
 def beside_slides(
@@ -49,7 +50,8 @@ def beside_slides(
     if not isinstance(computed, pd.DataFrame):
         names = [full_name(key) for key, _ in computed.items()]
         cells = [cell(key, value) for key, (_, value) in zip(names, computed.items(), strict=True)]
-        return View(Grid("", names, [("computed (slides)", cells)], most_rows=len(names)))
+        labels = printed.loc[names, "label"].tolist()
+        return View(Grid("", labels, [("computed (slides)", cells)], most_rows=len(names)))
     columns = [
         (column, [cell(full_name(row, column), value) for row, value in values.items()])
         for column, values in computed.items()

@@ -49,7 +49,10 @@ class Function(Exercise):
     @cached_property
     def expected(self) -> list[Worked]:
         results = [self.measure(*case.values()) for case in self.cases]
-        return [worked(result) if isinstance(result, Score) else result for result in results]
+        return [
+            worked(result, case.get("data")) if isinstance(result, Score) else result
+            for result, case in zip(results, self.cases, strict=True)
+        ]
 
     def judge(self, answer: Any) -> Feedback:
         self._require_a_function(answer)

@@ -12,7 +12,7 @@ import pytest
 from nbclient import NotebookClient
 
 import courselib as cl
-from tests.support.lessons import LESSONS, code_cells, read, shown_text
+from tests.support.lessons import LESSONS, anchors, code_cells, prose, read, shown_text
 
 ROOT = LESSONS[0].parents[1]
 QUIET = os.environ | {"TQDM_DISABLE": "1"}
@@ -69,16 +69,36 @@ def test_the_first_code_cell_only_imports(path):
 
 
 @each_lesson
-def test_links_lead_to_lessons_and_one_to_the_next(path):
-    prose = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
-    targets, names = set(re.findall(r"\]\((?!https:)(.*?)\)", prose)), [p.name for p in LESSONS]
-    assert targets <= set(names)
-    assert names[(names.index(path.name) + 1) % len(names)] in targets
+def test_links_lead_to_lessons_and_their_headings_and_one_to_the_next(path):
+    """A student's copy holds the lessons and nothing else, so nothing else may be linked."""
+    names, linked = [p.name for p in LESSONS], set()
+    for name, anchor in re.findall(r"\]\((?!https:)([^#)]*)#?(.*?)\)", prose(path)):
+        linked.add(name)
+        if name not in names and name[:2] in ("11", "12"):
+            continue
+        assert (name or path.name) in names
+        assert not anchor or anchor in anchors(path.with_name(name or path.name))
+    assert path == LESSONS[-1] or names[names.index(path.name) + 1] in linked
 
 
 @pytest.mark.parametrize("path", LESSONS[:8], ids=lambda path: path.stem)
-def test_the_lesson_has_a_widget(path):
-    assert "from courselib.widgets import" in code_cells(read(path))[0].source
+def test_the_lesson_has_a_widget_and_each_has_a_name(path):
+    first, *rest = code_cells(read(path))
+    widgets = re.search(r"from courselib.widgets import (.*)", first.source)[1].split(", ")
+    for widget in widgets:
+        sources = [cell.source for cell in rest if f"{widget}(" in cell.source]
+        assert sources
+        assert all(re.search(rf"^(\w+) = {widget}\(.*\n\1\Z", s, re.M | re.S) for s in sources)
+
+
+@pytest.mark.parametrize("path", LESSONS[:8], ids=lambda path: path.stem)
+def test_every_question_to_try_has_a_folded_answer(path):
+    sections = re.findall(r"^#+ Try it.*?(?=^#+ |\Z)", prose(path), re.M | re.S)
+    assert sections
+    for section in sections:
+        questions, _, answers = section.partition("<details>")
+        numbers = [re.findall(r"^\d+\. ", text, re.M) for text in (questions, answers)]
+        assert numbers[0] == numbers[1] != []
 
 
 @pytest.mark.parametrize(("stored", "status"), [("0.878176 (", 0), ("0.878177 (", 1)])

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.lessons import LESSONS, output_text, read
+from tests.support.lessons import LESSONS, output_text, prose, read
 
 CLAIMS = Path(__file__).parent / "claims"
 CELLS_ABOVE, CELLS_BELOW = 2, 1
@@ -49,10 +49,10 @@ def unsupported(notebook, phrases):
             [other for other in side if other.cell_type == "code"]
             for side in (notebook.cells[:position], notebook.cells[position:])
         )
-        values, prose = values_in(above[-CELLS_ABOVE:] + below[:CELLS_BELOW]), cell.source
+        values, text = values_in(above[-CELLS_ABOVE:] + below[:CELLS_BELOW]), cell.source
         for phrase in sorted(phrases, key=len, reverse=True):
-            prose = prose.replace(phrase, " ")
-        for number in NUMBER.finditer(NAMES.sub(" ", prose)):
+            text = text.replace(phrase, " ")
+        for number in NUMBER.finditer(NAMES.sub(" ", text)):
             whole, decimals, unit = number.groups("")
             quoted = float(f"{whole.replace(',', '')}.{decimals or 0}")
             if not decimals and not unit and quoted <= SMALL:
@@ -70,5 +70,5 @@ def test_every_number_in_the_prose_is_computed(path):
 
 @each_lesson
 def test_every_computed_phrase_is_in_the_prose(path):
-    prose = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
-    assert [phrase for phrase in phrases_of(path) if phrase not in prose] == []
+    text = prose(path)
+    assert [phrase for phrase in phrases_of(path) if phrase not in text] == []

@@ -1,5 +1,6 @@
 """The lessons as they are stored."""
 
+import re
 from pathlib import Path
 
 import nbformat
@@ -13,6 +14,15 @@ def read(path):
 
 def code_cells(notebook):
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def prose(path):
+    return "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+
+
+def anchors(path):
+    """Jupyter's names for a lesson's headings."""
+    return [heading.replace(" ", "-") for heading in re.findall(r"^#+ (.*)", prose(path), re.M)]
 
 
 def output_text(cell):

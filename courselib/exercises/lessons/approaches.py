@@ -104,7 +104,7 @@ EXERCISES = [
             "Accuracy stays at its lowest as long as no cluster has more B pages than A pages.",
             "Try clusters of two.",
         ],
-        moral="Even two pages with no term in common are each close to their own centroid. "
-        "Compare internal scores only between clusterings with the same number of clusters.",
+        moral="Even two pages with no term in common each have a cosine of 0.71 with their "
+        "centroid. Compare this score only between clusterings with the same number of clusters.",
     ),
 ]

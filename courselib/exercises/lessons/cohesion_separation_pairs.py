@@ -35,6 +35,7 @@ gaps = pd.DataFrame(
     },
     index=["before", "with the stray"],
 )
+four_points = documents(x=[1, 3, 6, 12])
 four_classes = list("AAABBBCCCDDD")
 
 EXERCISES = [
@@ -49,7 +50,7 @@ EXERCISES = [
         moral="Single linkage rests on one pair of points, so one stray in the gap can halve it.",
     ),
     Calculation(
-        worked=worked(cl.silhouette(documents(x=[1, 3, 6, 12]), [1, 1, 2, 2])),
+        worked=worked(cl.silhouette(four_points, [1, 1, 2, 2]), four_points),
         hints=[
             "For each point, a is the distance to its partner, and b the mean distance to the "
             "other two.",

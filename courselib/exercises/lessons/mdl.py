@@ -54,7 +54,7 @@ EXERCISES = [
         "more rules MDL is willing to buy.",
     ),
     Calculation(
-        worked=worked(cl.mdl(courses, [1, 1, 1, 1, 2, 2])),
+        worked=worked(cl.mdl(courses, [1, 1, 1, 1, 2, 2]), courses),
         hints=[
             "Count the pairs that occur in each cluster. Cluster 1 has exam = 1, lab = 0, lab = 1 "
             "and thesis = 0.",

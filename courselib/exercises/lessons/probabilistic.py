@@ -46,7 +46,7 @@ EXERCISES = [
         "the clusters add to your guesses.",
     ),
     Calculation(
-        worked=worked(cl.category_utility(exam_and_lab, [1, 1, 1, 1, 2, 2])),
+        worked=worked(cl.category_utility(exam_and_lab, [1, 1, 1, 1, 2, 2]), exam_and_lab),
         hints=[
             "Start without clusters: add P(a = v)² over both values of both attributes.",
             "Do the same within each cluster. In cluster 1 it is 1² + 0² + (3/4)² + (1/4)².",

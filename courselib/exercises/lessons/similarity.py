@@ -32,6 +32,7 @@ scaled = pd.DataFrame(
     index=["as they are", "times 10"],
     columns=["sse", "centroid similarity"],
 )
+five_points = documents(x=[0, 4, 2, 7, 9], y=[0, 0, 6, 1, 5])
 houses = pd.DataFrame({"x": [0, 1, 2, 3, 4, 5] * 2, "y": [0] * 6 + [2] * 6})
 streets = [1] * 6 + [2] * 6
 
@@ -49,7 +50,7 @@ EXERCISES = [
         "An SSE means nothing without its units.",
     ),
     Calculation(
-        worked=worked(cl.sse(documents(x=[0, 4, 2, 7, 9], y=[0, 0, 6, 1, 5]), [1, 1, 1, 2, 2])),
+        worked=worked(cl.sse(five_points, [1, 1, 1, 2, 2]), five_points),
         hints=[
             "Find each cluster's centroid: the mean of its x, and the mean of its y.",
             "The first centroid is (2, 2), so (0, 0) has the squared error 2² + 2².",
@@ -79,6 +80,6 @@ EXERCISES = [
             "Squaring punishes long, thin clusters. Make rounder ones.",
         ],
         moral="SSE prefers round clusters. Where the true ones are long and thin, the lowest SSE "
-        "belongs to the wrong answer.",
+        "can belong to the wrong answer.",
     ),
 ]
