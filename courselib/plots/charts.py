@@ -8,11 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from courselib.plots.picture import FAINT, INK, Picture, canvas, marker, short
+from courselib.messages import plural
+from courselib.plots.picture import FAINT, INK, Picture, canvas, listed, marker, roughly, short
 from courselib.score import Score
 from courselib.views.palette import colour
 
 DASHES = "-", "--", ":", "-."
+LABEL_WIDTH = 0.12  # of a bar's number, as a share of the longest bar
+GREYS = "#4d5d6b", "#9aa7b1"
 
 
 def curves(table: pd.DataFrame | pd.Series, ylabel: str) -> Picture:
@@ -25,7 +28,7 @@ def curves(table: pd.DataFrame | pd.Series, ylabel: str) -> Picture:
         axes.set_ylabel(ylabel)
         if table.shape[1] > 1:
             figure.legend(loc="outside upper center", ncols=min(table.shape[1], 4))
-    return Picture(figure, f"{ylabel} against {table.index.name}")
+    return Picture(figure, f"Line chart of {_courses(table, ylabel)}.")
 
 
 def panels(table: pd.DataFrame) -> Picture:
@@ -35,7 +38,7 @@ def panels(table: pd.DataFrame) -> Picture:
         for axes, (name, values) in zip(row, table.items(), strict=True):
             _line(axes, values, 0)
             axes.set_title(short(name, 90 // len(row)))
-    return Picture(figure, f"{', '.join(map(str, table))} against {table.index.name}")
+    return Picture(figure, f"Line charts, side by side, of {_courses(table, 'scores')}.")
 
 
 def bars(
@@ -51,10 +54,10 @@ def bars(
         axes, rows, left = figure.subplots(), np.arange(len(table)), np.zeros(len(table))
         for position, (name, values) in enumerate(table.items()):
             shade = colour(3 + table.shape[1] - position)  # not the colours of A and B
-            drawn = axes.barh(rows, values, left=left, color=shade, label=short(name))
+            axes.barh(rows, values, left=left, color=shade, label=short(name))
             left = left + values.to_numpy()
-        backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-        axes.bar_label(drawn, [f"{total:,.{digits}f}" for total in left], padding=5, bbox=backing)
+        totals = [f"{total:,.{digits}f}" for total in left]
+        label_bars(axes, left, totals, marks or {})
         axes.set_yticks(rows, [short(name, 48) for name in table.index])
         axes.set_xlabel(xlabel)
         axes.margins(x=0.12)
@@ -62,7 +65,11 @@ def bars(
         _mark(axes, marks or {})
         if table.shape[1] > 1:
             figure.legend(loc="outside right upper")
-    return Picture(figure, f"{xlabel} for {', '.join(map(str, table.index))}")
+    lengths = listed(
+        f"{short(name, 48)}: {total}{_parts(row, digits)}"
+        for (name, row), total in zip(table.iterrows(), totals, strict=True)
+    )
+    return Picture(figure, f"Bar chart of {xlabel}. {lengths}.{_marked(marks)}")
 
 
 def histogram(
@@ -76,11 +83,16 @@ def histogram(
         axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.minorticks_off()
         _mark(axes, marks or {})
-    return Picture(figure, f"{ylabel} by {xlabel}")
+    low, middle, high = map(roughly, np.nanpercentile(np.asarray(values), [0, 50, 100]))
+    spread = f"They run from {low} to {high}, and half are below {middle}."
+    return Picture(figure, f"Histogram of {ylabel} by {xlabel}. {spread}{_marked(marks)}")
 
 
 def silhouettes(score: Score) -> Picture:
-    """Every document's silhouette as a bar, sorted within its cluster."""
+    """Every document's silhouette as a bar, sorted within its cluster.
+
+    The axis names the clusters, so they are grey: a colour here could be taken for a class's.
+    """
     if getattr(score, "measure", None) != "silhouette":
         raise ValueError("silhouettes draws the result of silhouette(data, clusters).")
     groups, values = score.working.clusters, score.working.per_document
@@ -89,15 +101,65 @@ def silhouettes(score: Score) -> Picture:
         for position in range(groups.k):
             own = np.sort(values[groups.codes == position])[::-1]
             span = np.arange(edges[position], edges[position + 1] + 1)
-            axes.stairs(own, span, fill=True, color=colour(position))
-        axes.axhline(score, color=INK, linestyle="--", linewidth=1.3, label=f"mean {score:.3f}")
+            axes.stairs(own, span, fill=True, color=GREYS[position % 2])
+        axes.axhline(
+            score, color=colour(5), linestyle="--", linewidth=1.8, label=f"mean {score:.3f}"
+        )
         axes.axhline(0, color=FAINT, linewidth=1)
         rooms = 100 * groups.sizes // len(values)  # in letters
         names = [short(name, room) for name, room in zip(groups.names, rooms, strict=True)]
         axes.set_xticks((edges[:-1] + edges[1:]) / 2, names)
         axes.set(xlabel="documents, by cluster", ylabel="silhouette")
         figure.legend(loc="outside upper right")
-    return Picture(figure, f"the silhouettes of {len(values)} documents")
+    means = listed(
+        f"{short(name)}: {total / size:z.2f} for {plural(int(size), 'document')}"
+        for name, total, size in zip(groups.names, groups.total(values), groups.sizes, strict=True)
+    )
+    return Picture(figure, f"A bar for each document's silhouette. The clusters' means: {means}.")
+
+
+def label_bars(axes: Axes, ends: ArrayLike, texts: list[str], marks: Mapping[str, float]) -> None:
+    """Write a text at the end of each bar, or just beyond a mark that would strike through it."""
+    ends = np.asarray(ends)
+    width = LABEL_WIDTH * np.ptp([0, *ends, *marks.values()])
+    for row, (end, text) in enumerate(zip(ends, texts, strict=True)):
+        start = max(end, 0)
+        for mark in sorted(marks.values()):
+            if start <= mark < start + width:
+                start = mark
+        axes.annotate(text, (start, row), (5, 0), textcoords="offset points", va="center")
+
+
+def _courses(table: pd.DataFrame, quantity: str) -> str:
+    """Where each line starts and ends, and any peak or trough between."""
+    courses = []
+    for name, column in table.items():
+        values = column.dropna().astype(float).round(9)  # so that rounding errors break no tie
+        if values.empty:
+            continue
+        first, last, peak, trough = (
+            f"{roughly(values.iloc[at])} at {roughly(values.index[at])}"
+            for at in (0, -1, values.argmax(), values.argmin())
+        )
+        ends = values.iloc[[0, -1]]
+        courses.append(
+            f"{short(name, 40) if table.shape[1] > 1 else 'It'} goes from {first} to {last}"
+            + f", with a peak of {peak}" * bool(values.max() > ends.max())
+            + f", with a low of {trough}" * bool(values.min() < ends.min())
+        )
+    return f"{quantity} against {table.index.name or 'position'}. {listed(courses)}"
+
+
+def _parts(row: pd.Series, digits: int) -> str:
+    parts = (f"{short(name)} {value:,.{digits}f}" for name, value in row.items())
+    return f" ({listed(parts, ', ')})" if len(row) > 1 else ""
+
+
+def _marked(marks: Mapping[str, float] | None) -> str:
+    return "".join(
+        f" A dashed line marks {short(name, 40)}, at {roughly(value)}."
+        for name, value in (marks or {}).items()
+    )
 
 
 def _line(axes: Axes, values: pd.Series, position: int) -> None:

@@ -56,4 +56,9 @@ def tree(tree: Tree) -> Picture:
         axes.set(xticks=[], xlim=(levels.max() + 0.6, 0))
         axes.invert_yaxis()
         axes.spines[:].set_visible(False)
-    return Picture(figure, f"the agglomerative tree of {n} documents, with node [similarity]")
+    halves = " and ".join(leaf_name(branch) for branch in children[-1])
+    return Picture(
+        figure,
+        f"The agglomerative tree of {n:,} documents, with each node's number and similarity. "
+        f"The root scores {tree.similarity(nodes[-1]):.3f}, and joins {halves}.",
+    )

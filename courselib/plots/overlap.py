@@ -8,7 +8,7 @@ from matplotlib.patches import Patch
 
 from courselib.contingency import contingency
 from courselib.labels import Labels, read_labels
-from courselib.plots.picture import Picture, canvas, short
+from courselib.plots.picture import Picture, canvas, listed, short
 from courselib.views.palette import colour
 
 MOST_GROUPS, MOST_PAIRED = 50, 200
@@ -36,7 +36,11 @@ def class_mix(classes: Labels, clusters: "Labels | pd.DataFrame") -> Picture:
         row[0].yaxis.get_major_locator().set_params(integer=True)
         names = map(short, table.classes)
         figure.legend(row[0].containers, names, title="class", loc="outside right upper")
-    return Picture(figure, "the classes of the documents in each cluster")
+    return Picture(
+        figure,
+        "A bar for each cluster, divided by class. "
+        + listed((_mixes(name, table.to_frame()) for name, table in tables.items()), " "),
+    )
 
 
 def pair_grid(classes: Labels, clusters: Labels) -> Picture:
@@ -61,7 +65,18 @@ def pair_grid(classes: Labels, clusters: Labels) -> Picture:
         axes.invert_yaxis()
         key = [Patch(color=shade, label=kind) for kind, shade in KINDS_OF_PAIR.items()]
         axes.legend(handles=key[::-1], loc="upper right")
-    return Picture(figure, f"all pairs of {n} documents, as TP, FP, FN or TN")
+    counts = zip(KINDS_OF_PAIR, np.bincount(kinds.compressed(), minlength=4), strict=True)
+    tally = listed(f"{count:,} are {kind}" for kind, count in counts)
+    return Picture(figure, f"A triangle with a square for each pair of {n} documents. {tally}.")
+
+
+def _mixes(title: object, counts: pd.DataFrame) -> str:
+    mixes = listed(
+        f"cluster {short(cluster)} has "
+        + listed((f"{count:,} {short(name)}" for name, count in column.items() if count), ", ")
+        for cluster, column in counts.items()
+    )
+    return f"{f'For {short(title)},' if title != '' else 'Here'} {mixes}."
 
 
 def _stack(axes: Axes, counts: pd.DataFrame) -> None:

@@ -2,14 +2,16 @@
 
 import base64
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from numbers import Real
 from typing import Any
 
 import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
+from courselib.views.formula import as_html
 from courselib.views.palette import COLOURS
 
 INK, FAINT = "#222222", "#bbbbbb"
@@ -28,16 +30,30 @@ STYLE: dict[str, Any] = {
     "text.parse_math": False,  # a document named $x$ is not a formula
 }
 PIXELS_PER_INCH = 88  # on screen; the image has twice as many, for sharp displays
+IN_WORDS = (
+    '<details class="figure-in-words" style="font-size:0.9em;opacity:0.75">'
+    '<summary style="cursor:pointer">The figure in words</summary>{}</details>'
+)
+MOST_LISTED = 12
 
 
 class Picture:
-    """A matplotlib `figure`, and a sentence that stands in for it where images cannot be seen."""
+    """A matplotlib `figure`, and a `description` that says what it shows to one who cannot see."""
 
     def __init__(self, figure: Figure, description: str) -> None:
         self.figure, self.description = figure, description
 
     def __repr__(self) -> str:
         return f"Figure: {self.description}"
+
+    def _ipython_display_(self) -> None:
+        """Jupyter gives an image no alternative text, so the words follow it, folded."""
+        from IPython.display import display
+
+        image, metadata = self._repr_mimebundle_()
+        display(image, metadata=metadata, raw=True)
+        words = IN_WORDS.format(as_html(self.description))
+        display({"text/html": words, "text/plain": ""}, raw=True)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         image = io.BytesIO()
@@ -59,6 +75,27 @@ def canvas(width: float = 10, height: float = 4.2) -> Iterator[Figure]:
 
 def marker(position: int) -> str:
     return MARKERS[position % len(MARKERS)]
+
+
+def listed(parts: Iterable[str], between: str = "; ") -> str:
+    """The parts of a description, as many as a listener can follow.
+
+    >>> listed(map(str, range(14)), " ")
+    '0 1 2 3 4 5 6 7 8 9 10 11 and 2 more'
+    """
+    parts = list(parts)
+    rest = [f"and {len(parts) - MOST_LISTED:,} more"] if len(parts) > MOST_LISTED else []
+    return between.join(parts[:MOST_LISTED] + rest)
+
+
+def roughly(value: Any) -> str:
+    """
+    >>> roughly(0.12345), roughly(-1e-17), roughly(14.84), roughly(1481325.4), roughly("k")
+    ('0.123', '0', '14.8', '1,481,325', 'k')
+    """
+    if not isinstance(value, Real):
+        return short(value)
+    return f"{value:,.0f}" if abs(float(value)) >= 100 else f"{round(float(value), 9):z.3g}"
 
 
 def short(name: object, room: int = 24) -> str:

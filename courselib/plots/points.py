@@ -5,11 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from scipy.optimize import linear_sum_assignment
 
 from courselib.algebra.centroids import Centred
 from courselib.algebra.vectors import dense
+from courselib.contingency import contingency
 from courselib.labels import Labels, Partition
-from courselib.plots.picture import INK, Picture, canvas, marker, short
+from courselib.messages import plural
+from courselib.plots.picture import INK, Picture, canvas, listed, marker, roughly, short
 from courselib.table import Data, Table, read_clustered, read_data
 from courselib.views.palette import colour
 
@@ -22,20 +25,22 @@ def scatter(
     """The documents as points; for a dict of clusterings, a panel for each.
 
     More than two attributes are flattened onto their two principal components. `errors` joins
-    each point to its centroid.
+    each point to its centroid. A cluster takes the colour of its best match in the first panel.
     """
     clusterings = clusters if isinstance(clusters, Mapping) else {"": clusters}
     if not 0 < len(clusterings) <= MOST_PANELS:
         raise ValueError(f"scatter draws 1 to {MOST_PANELS} clusterings, not {len(clusterings)}.")
     table = read_data(data)
     points, (xlabel, ylabel) = _in_the_plane(table)
+    groupings = {title: read_clustered(table, labels)[1] for title, labels in clusterings.items()}
+    first = next(iter(groupings.values()))
     across = 2 if len(clusterings) == 4 else min(len(clusterings), 3)
     down = -(-len(clusterings) // across)
     with canvas(10 if across > 1 else 7.5, 0.6 + 4 * down) as figure:
         panels = figure.subfigures(down, across, squeeze=False).ravel()
-        for panel, (title, labels) in zip(panels, clusterings.items(), strict=False):
-            axes, groups = panel.subplots(), read_clustered(table, labels)[1]
-            _draw_points(axes, points, groups, errors)
+        for panel, (title, groups) in zip(panels, groupings.items(), strict=False):
+            axes = panel.subplots()
+            _draw_points(axes, points, groups, _matched(groups, first), errors)
             if len(table) <= MOST_NAMED:
                 _name_points(axes, points, groups, table)
             axes.set(title=short(title, 66 // across), xlabel=xlabel, ylabel=ylabel)
@@ -47,7 +52,32 @@ def scatter(
                     axes.get_legend_handles_labels()[0], names, loc="outside lower center",
                     ncols=fit, handletextpad=0, columnspacing=0.8,
                 )  # fmt: skip
-    return Picture(figure, f"{len(table)} documents as points, coloured by cluster")
+    spokes = ", each joined to its centroid" * errors
+    # A principal component's sign is arbitrary, so only the table's own axes are quoted.
+    plane = points if len(table.columns) <= 2 else None
+    found = listed((_in_words(title, plane, groups) for title, groups in groupings.items()), " ")
+    return Picture(figure, f"Scatter plot of {plural(len(table), 'point')}{spokes}. {found}")
+
+
+def _matched(groups: Partition, first: Partition) -> np.ndarray:
+    """For each cluster, the position of the first panel's cluster that it is, or a new position."""
+    if max(groups.k, first.k) > MOST_IN_LEGEND:  # the colours repeat anyway
+        return np.arange(groups.k)
+    shared = np.zeros((groups.k, max(groups.k, first.k)))
+    shared[:, : first.k] = contingency(groups, first).to_frame()
+    return linear_sum_assignment(shared, maximize=True)[1]
+
+
+def _in_words(title: str, points: np.ndarray | None, groups: Partition) -> str:
+    places = [""] * groups.k
+    if points is not None:
+        centroids = Centred(points, groups).centroids
+        places = [f" round ({roughly(x)}, {roughly(y)})" for x, y in centroids]
+    clusters = listed(
+        f"cluster {short(name)} has {plural(int(size), 'point')}{place}"
+        for name, size, place in zip(groups.names, groups.sizes, places, strict=True)
+    )
+    return f"{f'In the panel “{short(title, 66)}”,' if title != '' else 'Here'} {clusters}."
 
 
 def _in_the_plane(table: Table) -> tuple[np.ndarray, list[str]]:
@@ -73,10 +103,13 @@ def _name_points(axes: Axes, points: np.ndarray, groups: Partition, table: Table
     axes.margins(0.1)
 
 
-def _draw_points(axes: Axes, points: np.ndarray, groups: Partition, errors: bool) -> None:
+def _draw_points(
+    axes: Axes, points: np.ndarray, groups: Partition, positions: np.ndarray, errors: bool
+) -> None:
     size = 70 if len(points) <= 50 else 24
-    for position, centroid in enumerate(Centred(points, groups).centroids):
-        own, shade = points[groups.codes == position], colour(position)
+    for code, centroid in enumerate(Centred(points, groups).centroids):
+        position = positions[code]
+        own, shade = points[groups.codes == code], colour(position)
         axes.scatter(
             own[:, 0], own[:, 1], s=size, color=shade, marker=marker(position), edgecolors="white",
             linewidths=0.5, label="members", zorder=2,

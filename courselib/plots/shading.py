@@ -8,7 +8,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from courselib.algebra.centroids import Centred
 from courselib.algebra.vectors import dense
 from courselib.labels import Labels, Partition
-from courselib.plots.picture import Picture, canvas, short
+from courselib.messages import plural
+from courselib.plots.picture import Picture, canvas, listed, short
 from courselib.table import Data, Table, read_clustered, read_data
 from courselib.views.palette import colour
 
@@ -60,7 +61,22 @@ def heatmap(
             figure.colorbar(image, ax=row, label=key, pad=0.02)
         if caption:
             figure.supxlabel(caption, size=12)
-    return Picture(figure, f"{len(table)} documents by {len(table.columns)} attributes")
+    blocks = listed(
+        (f"Cluster {short(groups.names[at])}" if clusters is not None else "The table")
+        + f", with {plural(int(groups.sizes[at]), 'document')}, {_darkest(part, headings)}"
+        for at, part in zip(members, parts, strict=True)
+    )
+    return Picture(
+        figure,
+        f"Heat map with a column for each document and a row for each attribute. {blocks}.",
+    )
+
+
+def _darkest(shades: np.ndarray, headings: list[str]) -> str:
+    order = np.argsort(-shades.mean(axis=0).round(9), kind="stable")
+    blank = [heading for heading, row in zip(headings, shades.T, strict=True) if not row.any()]
+    darkest = " and ".join(headings[at] for at in order[:2])
+    return f"is darkest in {darkest}" + f", and blank in {listed(blank, ', ')}" * bool(blank)
 
 
 def _abridged(table: Table, groups: Partition) -> tuple[dict[int, np.ndarray], np.ndarray, str]:

@@ -175,3 +175,51 @@ def test_five_clusterings_do_not_overprint(prefix):
     labels = [text for axes in picture.figure.axes for text in (axes.title, axes.xaxis.label)]
     assert len(legends) == 5
     assert_apart_and_inside(picture, legends + labels)
+
+
+@pytest.mark.parametrize("second", [[1, 1, 0, 0, 0], [2, 2, 0, 0, 1]])
+def test_a_cluster_keeps_its_colour_in_every_panel_whatever_its_label(second):
+    points = [[0, 0], [0, 1], [9, 0], [9, 1], [9, 2]]
+    picture = plots.scatter(points, {"first": list("aabbb"), "second": second})
+    one, other = (
+        {tuple(xy): tuple(c.get_facecolor()[0]) for c in axes.collections for xy in c.get_offsets()}
+        for axes in picture.figure.axes
+    )
+    assert [one[0, 0], one[9, 0]] == [other[0, 0], other[9, 0]]
+    assert len(set(other.values())) == len(set(second))
+
+
+def test_no_mark_strikes_through_a_bars_number():
+    picture = plots.bars(pd.Series(np.arange(150, 220, 5.0)), "bits", marks={"L(D)": 197})
+    (axes,) = picture.figure.axes
+    FigureCanvasAgg(picture.figure).draw()
+    line = axes.transData.transform((197, 0))[0]
+    numbers = [text for text in axes.texts if text.get_text() != "L(D)"]
+    assert len(numbers) == 14
+    assert not any(text.get_window_extent().containsx(line) for text in numbers)
+
+
+@pytest.mark.parametrize(
+    ("draw", "words"),
+    [
+        (lambda: plots.class_mix(d.classes, d.binary["offers"]), "cluster 1 has 3 A, 6 B"),
+        (lambda: plots.heatmap(d.binary, d.classes), "blank in science, research"),
+        (lambda: plots.pair_grid(list("AAAB"), list("1122")), "2 are FN"),
+        (lambda: plots.scatter([[0, 0], [2, 4]], [1, 1]), "2 points round (1, 2)"),
+        (lambda: plots.tree(cl.agglomerate(d.tfidf)), "node 14: 7 documents"),
+        (lambda: plots.curves(pd.Series([1, 5, 2]), "y"), "to 2 at 2, with a peak of 5 at 1"),
+        (lambda: plots.bars(pd.Series({"a": 3}), "x", marks={"m": 2}), "a: 3.00. A dashed line"),
+        (lambda: plots.histogram([1, 2, 9], "x", "y"), "from 1 to 9, and half are below 2"),
+        (lambda: plots.silhouettes(cl.silhouette([0, 0, 5], list("aab"))), "a: 1.00 for 2"),
+    ],
+)
+def test_a_description_says_what_the_figure_shows(draw, words):
+    assert words in draw().description
+
+
+def test_a_notebook_gets_the_image_and_then_its_words_as_text(monkeypatch):
+    shown = []
+    monkeypatch.setattr("IPython.display.display", lambda data, **_: shown.append(data))
+    plots.bars(pd.Series({"<b>": 3}), "x")._ipython_display_()
+    image, words = shown
+    assert "image/png" in image and "&lt;b&gt;: 3.00" in words["text/html"]
