@@ -5,12 +5,10 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
-  - beautifulsoup4>=4.12
   - chardet>=7.4
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - liac-arff>=2.5
-  - lxml>=5
   - matplotlib-base>=3.9 # plain matplotlib would bring Qt along
   - numpy>=2.0
   - openpyxl>=3.1

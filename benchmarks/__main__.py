@@ -8,7 +8,7 @@ from importlib import import_module
 import courselib  # noqa: F401 (loads the BLAS that `machine` describes)
 from benchmarks.report import machine
 
-PARTS = ["speed", "growth", "reading", "widgets", "limits", "start"]
+PARTS = ["speed", "growth", "reading", "widgets", "limits", "start", "structure", "assessing"]
 USUAL_PARTS = PARTS[:3]
 
 

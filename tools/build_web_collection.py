@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup, Tag
 from scipy.io import mmwrite
 
 from courselib.datasets.bundle import DATA
-from courselib.files.documents import count_terms, visible_text
+from courselib.files.terms import count_terms, visible_text
 
 CHAPTERS = ["numeric", "markup", "internet", "tk", "debug", "archiving"]
 MIN_WORDS = 100

@@ -1,8 +1,10 @@
-"""Reading the tables that users bring.
+"""The one road from a user's table or folder to something that can be scored.
 
-`delimited` and `workbook` turn a file into rows of cells, `layout` finds the table among those
-rows, and `columns` decides which columns hold numbers. An ARFF file declares all of that itself,
-and `weka` reads it. Where a file can be read in two ways, the reader asks; it does not guess.
+`delimited` and `workbook` turn a file into rows of cells, `rows` finds the table among them, and
+`columns` decides which columns hold numbers. `weka` reads ARFF, which declares all of that itself.
+`preparation` then gives each column its role.
+
+Where a file can be read in two ways, the reader asks; it does not guess.
 """
 
 from courselib.files.notices import TableWarning

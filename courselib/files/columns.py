@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from courselib.files import numbers
-from courselib.files.notices import MixedColumnWarning, option, warn
+from courselib.files.notices import MixedColumnWarning, find_name, option, warn
 from courselib.files.numbers import Cell
 from courselib.progress import tracked
 
@@ -17,11 +17,14 @@ MISSING_NUMBERS = {"na", "n/a", "n.a.", "<na>", "nan", "null", "none", "\\n", "-
 MISSING_NUMBERS |= {".", "..", "missing"}
 USUAL_MARK = {",": ".", "\t": ".", ";": ","}  # by separator
 TOTAL = re.compile(r"(.{1,60} )?(sub)?total:?", re.IGNORECASE)
+OUTLINE = re.compile(r"\d+(\.[1-9]\d?)?")
 WITH_UNIT = re.compile(r"[-−]?\d[\d.,]* ?([^\s\d.,][^\s\d]{0,7})")
 
 
 class Column:
     """The cells of a column, and what its distinct spellings allow it to be."""
+
+    parsed: pd.Series | None = None  # all the numbers, where `cells` are only a sample of them
 
     def __init__(
         self, name: str, cells: list[Cell], lines: Sequence[int], missing: Collection[str]
@@ -47,31 +50,21 @@ class Column:
         return pd.Series(cells, dtype=None if text else object)
 
     def as_numbers(self, mark: str) -> pd.Series:
-        parsed = ((cell, numbers.parse(cell, mark)) for cell in self.present)
-        value = {cell: number for cell, number in parsed if number not in self.stand_ins}
-        if len(set(value.values())) < len(value):
-            spelling = {number: cell for cell, number in value.items()}
-            first = next(cell for cell, number in value.items() if spelling[number] != cell)
-            warn(
-                f"In {self.name!r}, {first} and {spelling[value[first]]} were read as one number. "
-                f"If they are different labels, pass {option('text', self.name)}."
-            )
-        values = pd.Series([value.get(cell, np.nan) for cell in self.cells], dtype=float)
+        values = self.parsed
+        if values is None:
+            value = {cell: numbers.parse(cell, mark) for cell in self.present}
+            values = pd.Series([value.get(cell, np.nan) for cell in self.cells], dtype=float)
+        if self.stand_ins:
+            values = values.mask(values.isin(self.stand_ins))
         whole = np.all(np.abs(values) < 2**53) and np.all(values == np.round(values))
         return values.astype("int64") if whole else values
 
 
 def typed_columns(
-    cells: dict[str, list[Cell]],
-    lines: Sequence[int],
-    *,
-    separator: str,
-    decimal: str | None,
-    text: Collection[str],
-    missing: Collection[str],
+    columns: list[Column], separator: str, decimal: str | None, text: Collection[str]
 ) -> dict[str, pd.Series]:
     """Each column as numbers if all its cells are numbers or missing, and otherwise as text."""
-    columns = [Column(name, cells[name], lines, missing) for name in tracked(cells, "Checking")]
+    text = [find_name(name, [column.name for column in columns]) for name in text]
     shown = {each.marks[0] for each in columns if len(each.marks) == 1 and each.name not in text}
     allowed = decimal or numbers.MARKS
     typed = {}
@@ -89,9 +82,15 @@ def typed_columns(
             typed[column.name] = column.as_text()
         else:
             _warn_if_signs_differ(column)
+            _warn_if_sections_merge(column)
             mark = marks[0] if len(marks) == 1 else _settle_mark(column, shown, separator)
             typed[column.name] = column.as_numbers(mark)
     return typed
+
+
+def looks_like_an_outline(cells: Collection[str]) -> bool:
+    """Whether these could be the numbers of sections, where 1.1 and 1.10 differ."""
+    return all(map(OUTLINE.fullmatch, cells)) and any("." in cell for cell in cells)
 
 
 def _settle_mark(column: Column, shown: set[str], separator: str) -> str:
@@ -141,6 +140,16 @@ def _warn_if_signs_differ(column: Column) -> None:
         warn(f"Only some cells of {column.name!r} have a % sign. Those were divided by 100.")
 
 
+def _warn_if_sections_merge(column: Column) -> None:
+    if looks_like_an_outline(column.written):
+        twins = (c for c in column.written if c[-3:] in (".10", ".20") and c[:-1] in column.present)
+        if twin := next(twins, None):
+            warn(
+                f"In {column.name!r}, {twin[:-1]} and {twin} were read as one number. "
+                f"If they are different labels, pass {option('text', column.name)}."
+            )
+
+
 def _warn_if_units(column: Column) -> None:
     units = set()
     for cell in column.written:
@@ -156,9 +165,9 @@ def _warn_if_units(column: Column) -> None:
 
 
 def _warn_if_mostly_numbers(column: Column, decimal: str | None) -> None:
-    words = {cell for cell in column.written if not numbers.is_number(cell)}
-    numeric = {cell for cell in column.present if cell not in words and numbers.is_number(cell)}
-    count = sum(cell in numeric for cell in column.cells)
+    numeric = {cell for cell in column.present if numbers.is_number(cell)}
+    words = set(column.written) - numeric
+    count = numeric and sum(cell in numeric for cell in column.cells)
     if not count or count < sum(cell in words for cell in column.cells):
         return
     if words:

@@ -1,9 +1,8 @@
-"""From documents to vectors: a folder of texts to term counts, and term counts to TF-IDF."""
+"""A folder of documents, to term counts and on to TF-IDF vectors."""
 
 import os
-import unicodedata
-import warnings
-from collections.abc import Iterable
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,14 +10,20 @@ from typing import Any
 import pandas as pd
 from scipy.sparse import csr_array
 
-from courselib.files.encoding import decode
+from courselib.files.encoding import decode_quietly, report_guess
 from courselib.files.limits import check_bytes
-from courselib.messages import name_some
+from courselib.files.notices import warn
+from courselib.files.terms import count_terms, visible_text
+from courselib.messages import name_some, plural
 from courselib.progress import tracked
 
-SUFFIXES = (".txt", ".html", ".htm")
-WORD = r"[^\W\d_]{2,}"  # two or more letters, of any alphabet
-INLINE_TAGS = {"a", "abbr", "b", "code", "em", "font", "i", "mark", "small", "span", "strong", "u"}
+MARKDOWN_LINK = re.compile(r"(?<=\])\([^\s()]*\)")
+READERS = {
+    ".txt": str,
+    ".md": lambda text: MARKDOWN_LINK.sub("", text),
+    ".html": visible_text,
+    ".htm": visible_text,
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,19 +49,19 @@ class Collection:
 
 
 def read_documents(folder: str | os.PathLike[str], *, encoding: str | None = None) -> Collection:
-    """Count the words of every .txt, .html and .htm file in `folder` and below it.
+    """Count the words of every .txt, .md, .html and .htm file in `folder` and below it.
 
     A document is named by its path inside `folder`, and its topic is the subfolder of `folder`
     that holds it. Each file's encoding is detected, unless `encoding` names one for them all.
+    A `TableWarning` names the files that were passed over.
     """
     root = Path(folder).expanduser()
-    paths = _document_paths(root)
-    names = [path.relative_to(root).as_posix() for path in paths]
+    names = _document_names(root)
     pages = pd.DataFrame(
-        {"topic": _topics(names), "url": [path.resolve().as_uri() for path in paths]},
+        {"topic": _topics(names), "url": [(root / name).resolve().as_uri() for name in names]},
         index=pd.Index(names, name="document"),
     )
-    counts, terms = count_terms(_read_text(path, encoding) for path in tracked(paths, "Reading"))
+    counts, terms = count_terms(_texts(root, names, encoding))
     empty = pages.index[counts.sum(axis=1) == 0]
     if len(empty):
         raise ValueError(
@@ -81,56 +86,30 @@ def tfidf(counts: Any) -> csr_array:
     return csr_array(TfidfTransformer().fit_transform(counts))
 
 
-def count_terms(texts: Iterable[str], *, min_documents: int = 1) -> tuple[csr_array, pd.Index]:
-    """Count lower-cased words, without English stop words. The terms come in sorted order."""
-    from sklearn.feature_extraction.text import CountVectorizer
-
-    counter = CountVectorizer(token_pattern=WORD, stop_words="english", min_df=min_documents)
-    try:
-        counts = counter.fit_transform(unicodedata.normalize("NFKC", text) for text in texts)
-    except ValueError as error:
-        if "empty vocabulary" in str(error):
-            raise ValueError("None of the documents has any words to count.") from None
-        raise
-    terms = pd.Index(counter.get_feature_names_out(), name="term")
-    return csr_array(counts).sorted_indices(), terms
-
-
-def visible_text(html: str) -> str:
-    """What a reader of the page sees: no tags, comments, scripts or styles."""
-    from bs4 import BeautifulSoup
-
-    with warnings.catch_warnings(action="ignore"):  # advice on XHTML, meant for programmers
-        page = BeautifulSoup(html, "html.parser")
-    for tag in page.find_all():
-        if tag.name not in INLINE_TAGS:  # <td>a</td><td>b</td> is two words, <b>W</b>eb is one
-            tag.insert(0, " ")
-            tag.append(" ")
-    return page.get_text().replace("\N{SOFT HYPHEN}", "")
-
-
-def _document_paths(root: Path) -> list[Path]:
+def _document_names(root: Path) -> list[str]:
     if not root.is_dir():
-        raise ValueError(f"{root} is not a folder. Name a folder of .txt or .html files.")
-    paths = [
-        path
-        for path in root.rglob("*")
-        if path.suffix.lower() in SUFFIXES
-        and path.is_file()
-        and not any(map(_is_clutter, path.relative_to(root).parts))
-    ]
-    if not paths:
-        raise ValueError(f"There are no .txt, .html or .htm files in {root}.")
+        raise ValueError(f"{root} is not a folder. Name a folder of .txt, .md or .html files.")
+    found = [path.relative_to(root) for path in root.rglob("*") if not path.is_dir()]
     # A browser that saves page.html puts its frames and advertisements in page_files.
-    extras = {path.with_name(f"{path.stem}_files") for path in paths}
-    paths = [path for path in paths if path.parent not in extras]
+    extras = {path.with_name(f"{path.stem}_files") for path in found}
+    found = [p for p in found if p.parent not in extras and not any(map(_is_clutter, p.parts))]
+    paths = {path for path in found if path.suffix.lower() in READERS and (root / path).is_file()}
+    loose = {path for path in paths if len(path.parts) == 1}
+    if loose != paths and all(path.suffix.lower() == ".md" for path in loose):
+        paths -= loose  # a README beside the topics' folders
+    skipped = sorted(path.as_posix() for path in found if path not in paths)
+    passed_over = f"Passed over {plural(len(skipped), 'file')}: {name_some(skipped)}."
+    if not paths:
+        raise ValueError(f"There are no .txt, .md, .html or .htm files in {root}. {passed_over}")
+    if skipped:
+        warn(passed_over)
     check_bytes(
-        sum(path.stat().st_size for path in paths),
+        sum((root / path).stat().st_size for path in paths),
         f"The documents in {root} take",
         "Read a sample of them, or count their words with scikit-learn's CountVectorizer and "
         "pass its matrix to tfidf.",
     )
-    return sorted(paths, key=Path.as_posix)
+    return sorted(path.as_posix() for path in paths)
 
 
 def _is_clutter(name: str) -> bool:
@@ -147,24 +126,17 @@ def _topics(names: list[str]) -> list[str | None]:
     return [None if loose else name.partition("/")[0] for name in names]
 
 
-def _read_text(path: Path, encoding: str | None) -> str:
-    content, is_html = path.read_bytes(), path.suffix.lower() != ".txt"
-    try:
-        text = decode(content, encoding or (_declared_encoding(content) if is_html else None))
-    except ValueError as error:
-        raise ValueError(f"Cannot read {path}: {error}") from None
-    return visible_text(text) if is_html else text
-
-
-def _declared_encoding(page: bytes) -> str | None:
-    """The encoding in a page's <meta> tag, unless an editor has since saved it in another."""
-    from bs4.dammit import EncodingDetector
-
-    declared = EncodingDetector.find_declared_encoding(page, is_html=True)
-    for encoding in ("utf-8", declared or "utf-8"):
+def _texts(root: Path, names: list[str], encoding: str | None) -> Iterator[str]:
+    guessed: dict[str, list[str]] = {}
+    examples = {}
+    for name in tracked(names, "Reading"):
         try:
-            page.decode(encoding)
-        except (UnicodeError, LookupError):
-            continue
-        return encoding
-    return None
+            text, guess = decode_quietly((root / name).read_bytes(), encoding)
+        except ValueError as error:
+            raise ValueError(f"Cannot read {root / name}: {error}") from None
+        if guess:
+            guessed.setdefault(guess, []).append(name)
+            examples[guess] = text
+        yield READERS[Path(name).suffix.lower()](text)
+    for guess, files in guessed.items():
+        report_guess(name_some(files, 3), guess, examples[guess])

@@ -1,12 +1,15 @@
 """How the readers speak: warnings, and the names of options and columns."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from inspect import currentframe
 from itertools import takewhile
 from traceback import walk_stack
+from typing import Any
 
 from courselib.messages import name_some
+
+FENCE = "```"
 
 
 class TableWarning(UserWarning):
@@ -34,11 +37,23 @@ def option(name: str, value: object) -> str:
     return f"{name}={typed} (--{name} {typed})"
 
 
-def find_name(wanted: str, names: Sequence[str], what: str = "column") -> str:
+def fence_error(line: int) -> ValueError:
+    return ValueError(
+        f"line {line} is a Markdown fence ({FENCE}), copied with the table. Delete it."
+    )
+
+
+def as_list(given: Any) -> list[Any]:
+    """For an option that takes one name or several."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def find_name(wanted: Any, names: Sequence[Any], what: str = "column") -> Any:
     """The name that the user means: an exact match, or the only one apart from case and spaces."""
     if wanted in names:
         return wanted
-    close = [name for name in names if name.casefold().split() == wanted.casefold().split()]
+    words = str(wanted).casefold().split()
+    close = [name for name in names if str(name).casefold().split() == words]
     if len(close) != 1:
         choices = name_some(names, most=60)
         raise ValueError(f"there is no {what} {wanted!r}. Choose from {choices}.")

@@ -1,124 +1,208 @@
-"""`prepare`: from a user's table or folder to something that can be clustered and scored."""
+"""`prepare`: from a user's table or texts to something that can be clustered and scored."""
 
 import os
-from collections.abc import Iterable
+import warnings
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from courselib.files import read_table
 from courselib.files.documents import read_documents, tfidf
-from courselib.files.notices import find_name
-from courselib.files.roles import non_attributes
+from courselib.files.notices import MixedColumnWarning, TableWarning, as_list, warn
+from courselib.files.reading import read_by_line
+from courselib.files.selection import Selection
+from courselib.files.terms import count_terms
 from courselib.messages import name_some
-
-USUAL_NAMES = {
-    "classes": ["class", "classes", "label", "topic", "category", "species", "target"],
-    "clusters": ["cluster", "clusters"],
-}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Prepared:
-    data: Any  # every attribute, for `evaluate`
-    vectors: Any  # numbers only, for a clustering method
+    data: Any  # every attribute, for `evaluate`: a DataFrame, sparse TF-IDF, or None
+    unscaled: Any  # the same, in its own units
     classes: pd.Series | None
-    clusters: pd.Series | None
+    clusterings: pd.DataFrame | None  # every column of clusters
+    names: pd.Index  # what to call each row
+    terms: pd.Index | None  # the columns of TF-IDF
     notes: list[str]  # each decision that was taken for the user
+
+    @property
+    def clusters(self) -> pd.Series | None:
+        """The first clustering."""
+        return None if self.clusterings is None else self.clusterings.iloc[:, 0]
+
+    @cached_property
+    def vectors(self) -> Any:
+        """For a clustering method: the numbers or, where there are none, a 0/1 column per value."""
+        if not isinstance(self.data, pd.DataFrame):
+            return self.data
+        numbers = self.data.select_dtypes("number")
+        if numbers.columns.empty:
+            return pd.get_dummies(self.data, columns=list(self.data), dtype=float)
+        return numbers.astype(float)
 
     def __repr__(self) -> str:
         return "\n".join(self.notes)
 
 
 def prepare(
-    path: str | os.PathLike[str],
+    path: "str | os.PathLike[str] | pd.DataFrame | pd.Series | list[str]",
     *,
-    classes: str | None = None,
-    clusters: str | None = None,
-    ignore: Iterable[str] = (),
+    classes: Hashable = None,
+    clusters: Hashable | list[Hashable] = None,
+    ignore: Iterable[Hashable] = (),
+    keep: Iterable[Hashable] = (),
+    documents: Hashable = None,
     standardise: bool = True,
+    keep_incomplete: bool = False,
+    strict: bool = False,
+    by_name: bool = False,
     **reading: Any,
 ) -> Prepared:
-    """Read a folder of documents as TF-IDF, or a table with `read_table(path, **reading)`.
+    """Take a table (a file, or a DataFrame), a folder of documents, or a column of texts.
 
     `classes` and `clusters` name a table's columns of labels; by default, columns with the usual
-    names are taken. Rows that lack a label or a number are left out. Unless `standardise` is
-    false, numbers other than 0/1 get mean 0 and standard deviation 1.
+    names are taken. `documents` names a column of texts to use in place of the attributes.
+    `ignore` and `keep` overrule what is taken for an attribute. `reading` goes to `read_table`.
+
+    - `standardise`: numbers other than 0/1 get mean 0 and standard deviation 1.
+    - `keep_incomplete`: rows that lack a number stay, and a missing label is an error.
+    - `strict`: labels come only from the columns named, and stay as written. Numbers with a stray
+      word among them are an error.
+    - `by_name`: the rows are indexed by their `names`, and not by their place in the table.
 
     >>> from courselib import example_path
     >>> prepare(example_path("penguins.csv"), ignore=["year"]).vectors.shape
     (342, 4)
     """
-    ignore = [ignore] if isinstance(ignore, str) else list(ignore)
-    if Path(path).expanduser().is_dir():
-        if classes or clusters or ignore:
-            raise ValueError(f"{path} is a folder, so it has no columns to name or to ignore.")
-        return _prepare_documents(path, **reading)
-
-    table, notes = read_table(path, **reading), list[str]()
-    table = table.drop(columns=[find_name(name, list(table)) for name in ignore])
-    labels = {
-        role: _take_labels(table, role, name, notes)
-        for role, name in {"classes": classes, "clusters": clusters}.items()
-    }
-    aside = non_attributes(table)
-    notes += [f"Set aside as {role}: {name!r}." for name, role in aside.items()]
-    data = table.drop(columns=list(aside))
-    if data.empty:
-        raise ValueError(f"{path} has no attributes to cluster by. {' '.join(notes)}")
-
-    given = {role: column for role, column in labels.items() if column is not None}
-    needed = pd.concat([data.select_dtypes("number"), *given.values()], axis=1)
-    complete = needed.notna().all(axis=1)
-    if not complete.all():
-        gaps = name_some(needed.columns[needed.isna().any()])
-        if not complete.any():
-            raise ValueError(f"Every row of {path} lacks a value in one of {gaps}; ignore some.")
-        notes.append(f"Left out {(~complete).sum():,} of {len(data):,} rows, for gaps in {gaps}.")
-    data, vectors = _as_vectors(data[complete], standardise, notes)
-    kept = {role: column[complete] for role, column in given.items()}
-    notes.insert(0, f"{len(data):,} rows.")
-    return Prepared(data, vectors, kept.get("classes"), kept.get("clusters"), notes)
+    with warnings.catch_warnings(record=True, action="always", category=TableWarning) as doubts:
+        if isinstance(path, str | os.PathLike) and Path(path).expanduser().is_dir():
+            if classes or clusters or documents or ignore or keep:
+                raise ValueError(f"{path} is a folder, so it has no columns to name or to ignore.")
+            prepared = _prepare_folder(path, **reading)
+        else:
+            named = [[] if given is None else as_list(given) for given in (classes, clusters)]
+            as_written = as_list(ignore) + (named[0] + named[1]) * strict
+            table, names = _read(path, strict, as_written, **reading)
+            if isinstance(path, pd.Series | list) and table.dtypes.iloc[0].kind == "O":
+                documents = table.columns[0]
+            columns = Selection(table, as_list(ignore), as_list(keep))
+            columns.choose(named[0], named[1], documents, strict)
+            prepared = _prepare_table(columns, names, standardise, keep_incomplete, by_name)
+    for doubt in doubts or ():  # a warning now, and a note for whoever reads the result later
+        if issubclass(doubt.category, TableWarning):
+            prepared.notes.append(str(doubt.message))
+        warn(str(doubt.message), doubt.category)
+    return prepared
 
 
-def _prepare_documents(folder: str | os.PathLike[str], **reading: Any) -> Prepared:
-    collection = read_documents(folder, **reading)
+def _read(
+    source: Any, strict: bool, as_written: list[Hashable], **reading: Any
+) -> tuple[pd.DataFrame, pd.Index]:
+    """The table, and where each row is in it: on a line of the file, or at an index."""
+    if isinstance(source, str | os.PathLike):
+        reading["text"] = as_list(reading.get("text", ())) + as_written
+        if strict:
+            warnings.simplefilter("error", MixedColumnWarning)
+        try:
+            table = read_by_line(source, **reading)
+        except MixedColumnWarning as doubt:
+            raise ValueError(f"{source}: {doubt}") from None
+        return table.reset_index(drop=True), "line " + table.index.astype(str).rename("row")
+    table, missing = pd.DataFrame(source).infer_objects(), as_list(reading.pop("missing", ()))
+    if reading:
+        raise ValueError(f"{name_some(reading)} is for reading a file, and this is not a path.")
+    if table.empty or not table.columns.is_unique:
+        raise ValueError("The table needs rows, and columns that each have a name of their own.")
+    return table.mask(table.isin(missing)).infer_objects() if missing else table, table.index
+
+
+def _prepare_folder(folder: Any, *, encoding: str | None = None) -> Prepared:
+    collection = read_documents(folder, encoding=encoding)
     vectors, topics = tfidf(collection.counts), collection.classes
     notes = [
-        f"{vectors.shape[0]:,} documents, as TF-IDF vectors of {vectors.shape[1]:,} terms.",
+        _summary(vectors),
         "No classes." if topics is None else f"Classes: {topics.nunique():,}, from the subfolders.",
     ]
-    return Prepared(vectors, vectors, topics, None, notes)
+    return Prepared(vectors, vectors, topics, None, collection.pages.index, collection.terms, notes)
 
 
-def _take_labels(table: pd.DataFrame, role: str, name: str | None, notes: list[str]) -> Any:
-    """Remove a column of labels from the table and return it, or None if there is none."""
-    if name is None:
-        by_folded_name = {column.casefold(): column for column in table}
-        name = next((by_folded_name[n] for n in USUAL_NAMES[role] if n in by_folded_name), None)
-    if name is None:
-        notes.append(f"No column of {role}.")
-        return None
-    column = table.pop(find_name(name, list(table)))
-    notes.append(f"{role.capitalize()}: {column.nunique():,}, from {column.name!r}.")
-    return column
+def _prepare_table(
+    columns: Selection, places: pd.Index, standardise: bool, keep_incomplete: bool, by_name: bool
+) -> Prepared:
+    table, notes = columns.table, columns.notes
+    labels = pd.concat([columns.classes, columns.clusters], axis=1)
+    if keep_incomplete:
+        _require_labels(labels, places)
+    names = columns.row_names(places)
+    if columns.texts is None:
+        gaps, terms = columns.data.select_dtypes("number").isna(), None
+    else:
+        counts, terms = count_terms("" if pd.isna(text) else str(text) for text in columns.texts)
+        gaps = pd.DataFrame({columns.texts.name: counts.sum(axis=1) == 0}, table.index)
+    kept = _complete(
+        pd.concat([gaps, labels.isna()], axis=1), keep_incomplete and terms is None, notes
+    )
+    index = (names if by_name else table.index)[kept]
+    unscaled, classes, clusters = (
+        None if part.columns.empty else part[kept].set_axis(index)
+        for part in (columns.data, columns.classes, columns.clusters)
+    )
+    if terms is not None:
+        data = unscaled = tfidf(counts[kept])
+    else:
+        data = _standardised(unscaled, notes) if standardise and unscaled is not None else unscaled
+    notes.insert(0, f"{len(index):,} rows." if terms is None else _summary(data))
+    actual = None if classes is None else classes.iloc[:, 0]
+    return Prepared(data, unscaled, actual, clusters, names[kept], terms, notes)
 
 
-def _as_vectors(
-    data: pd.DataFrame, standardise: bool, notes: list[str]
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    numbers = data.select_dtypes("number").astype(float)
-    words = data.columns.difference(numbers.columns, sort=False)
-    if numbers.columns.empty:
-        notes.append(f"Clustering by {name_some(words, 20)}, with a 0/1 column for each value.")
-        return data, pd.get_dummies(data, dtype=float)
-    notes.append(f"Clustering by {name_some(numbers.columns, 20)}.")
-    measured = numbers.loc[:, ~numbers.isin([0, 1]).all() & (numbers.nunique() > 1)]
-    if standardise and not measured.empty:
-        numbers[measured.columns] = (measured - measured.mean()) / measured.std(ddof=0)
+def _summary(vectors: Any) -> str:
+    return f"{vectors.shape[0]:,} documents, as TF-IDF vectors of {vectors.shape[1]:,} terms."
+
+
+def _require_labels(labels: pd.DataFrame, places: pd.Index) -> None:
+    for name, column in labels.items():
+        if count := column.isna().sum():
+            raise ValueError(
+                f"Column {name!r} has missing labels, on {places[column.isna()][0]}"
+                + f" and {count - 1:,} more" * int(count > 1)
+                + ". Label those rows, or leave them out (--drop-incomplete)."
+            )
+
+
+def _complete(gaps: pd.DataFrame, keep_all: bool, notes: list[str]) -> np.ndarray:
+    """Which rows to keep. Where gaps cost most of them, say which columns to do without."""
+    complete, n = ~gaps.any(axis=1).to_numpy(), len(gaps)
+    worst_first = gaps.iloc[:, np.argsort(-gaps.sum().to_numpy(), kind="stable")]
+    if complete.sum() < n / 2:
+        for count in range(1, gaps.shape[1] + 1):
+            if (saved := n - worst_first.iloc[:, count:].any(axis=1).sum()) >= n / 2:
+                break
+        problem = (
+            f"Only {complete.sum():,} of {n:,} rows have no gaps. Ignore "
+            f"{name_some(worst_first.columns[:count], 20)}, and {saved:,} would be whole."
+        )
+        if not keep_all and not complete.any():
+            raise ValueError(problem)
+        warn(problem)
+    if keep_all or complete.all():
+        return np.ones(n, dtype=bool)
+    columns = name_some(gaps.columns[gaps.any()].unique())
+    notes.append(f"Left out {n - complete.sum():,} of {n:,} rows, for gaps in {columns}.")
+    return complete
+
+
+def _standardised(data: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    numbers = data.select_dtypes("number")
+    measured = numbers.loc[
+        :, ~(numbers.isin([0, 1]) | numbers.isna()).all() & (numbers.nunique() > 1)
+    ]
+    if not measured.columns.empty:
+        data = data.copy()
+        data[measured.columns] = (measured - measured.mean()) / measured.std(ddof=0)
         notes.append("Numbers other than 0/1 are standardised.")
-    if len(words):
-        notes.append(f"Only the nominal measures will see {name_some(words, 20)}.")
-    return numbers.join(data[words]), numbers
+    return data

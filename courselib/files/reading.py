@@ -7,11 +7,13 @@ from pathlib import Path
 import pandas as pd
 
 from courselib.files import delimited, limits, weka, workbook
-from courselib.files.columns import typed_columns
+from courselib.files.columns import Column, typed_columns
 from courselib.files.encoding import decode
-from courselib.files.notices import find_name, option
+from courselib.files.notices import as_list, option
 from courselib.files.numbers import MARKS
+from courselib.files.plain import read_plain
 from courselib.files.rows import find_table
+from courselib.progress import tracked
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 OTHER_SIGNATURES = {
@@ -52,56 +54,70 @@ def read_table(
     >>> read_table(example_path("penguins.csv")).shape
     (344, 8)
     """
-    for name, value in {"sheet": sheet, "separator": separator, "encoding": encoding}.items():
-        if not isinstance(value, str | None):
-            raise ValueError(f"{name} must be text, not {value!r}.")
     table = read_by_line(
-        Path(path), sheet=sheet, header=header, separator=separator, decimal=decimal,
-        encoding=encoding, text=_strings(text), missing=_strings(missing),
+        path, sheet=sheet, header=header, separator=separator, decimal=decimal,
+        encoding=encoding, text=text, missing=missing,
     )  # fmt: skip
-    return table.reset_index(drop=True)
+    table.index = pd.RangeIndex(len(table))
+    return table
 
 
 def read_by_line(
-    path: Path,
+    path: str | os.PathLike[str],
     *,
-    sheet: str | None,
-    header: int | None,
-    separator: str | None,
-    decimal: str | None,
-    encoding: str | None,
-    text: list[str],
-    missing: list[str],
+    sheet: str | None = None,
+    header: int | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    text: str | Iterable[str] = (),
+    missing: str | Iterable[str] = (),
 ) -> pd.DataFrame:
     """The same table as `read_table` gives, indexed by each row's line number in the file."""
+    for name, value in {"sheet": sheet, "separator": separator, "encoding": encoding}.items():
+        if not isinstance(value, str | None):
+            raise ValueError(f"{name} must be text, not {value!r}.")
+    file = Path(path).expanduser()
+    text, missing = ([str(each) for each in as_list(given)] for given in (text, missing))
     try:
         if decimal not in (None, *MARKS):
             raise ValueError(f"use {option('decimal', '.')} or {option('decimal', ',')}.")
-        content = _content(path.expanduser())
-        if content.startswith(ZIP_SIGNATURE):
-            rows, separator = workbook.read_rows(content, sheet), ""
-        elif sheet is not None:
-            raise ValueError("it is not a workbook, so it has no sheets.")
-        elif weka.is_arff(source := _source(content, encoding)) or path.suffix.lower() == ".arff":
-            return weka.read_arff(source, text, missing)
+        _check(file)
+        may_be_plain = file.is_file() and sheet is None and encoding in (None, "utf-8")
+        if may_be_plain and (plain := read_plain(file, header, separator, decimal, text, missing)):
+            columns, separator = plain
         else:
-            rows, separator = delimited.read_rows(source, separator)
-        lines, cells = find_table(rows, header)
-        text = [find_name(name, list(cells)) for name in text]
-        columns = typed_columns(
-            cells, lines, separator=separator, decimal=decimal, text=text, missing=missing
-        )
+            content = _content(file)
+            if content.startswith(ZIP_SIGNATURE):
+                rows, separator = workbook.read_rows(content, sheet), ""
+            elif sheet is not None:
+                raise ValueError("it is not a workbook, so it has no sheets.")
+            elif (
+                weka.is_arff(source := _source(content, encoding)) or file.suffix.lower() == ".arff"
+            ):
+                return weka.read_arff(source, text, missing)
+            else:
+                rows, separator = delimited.read_rows(source, separator)
+            lines, cells = find_table(rows, header)
+            columns = [
+                Column(name, cells[name], lines, missing) for name in tracked(cells, "Checking")
+            ]
+        table = pd.DataFrame(typed_columns(columns, separator, decimal, text), copy=False)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    return pd.DataFrame(columns).set_axis(lines)
+    table.index = pd.Index(columns[0].lines)
+    return table
 
 
-def _content(path: Path) -> bytes:
+def _check(path: Path) -> None:
     if path.is_dir():
         raise ValueError("it is a folder. Name a table, or read documents with cl.read_documents.")
     if not path.exists():
         raise ValueError(f"there is no such file. The working folder is {Path.cwd()}.")
     limits.check_bytes(path.stat().st_size)
+
+
+def _content(path: Path) -> bytes:
     with path.open("rb") as file:
         content = file.read(limits.MAX_BYTES + 1)  # a pipe does not tell its size
     limits.check_bytes(len(content), "it takes over")
@@ -116,8 +132,3 @@ def _source(content: bytes, encoding: str | None) -> str:
     if source[:100].lstrip().lower().replace("\r", "").startswith(OTHER_TEXT):
         raise ValueError("it is JSON or a marked-up document. Save the table as CSV or xlsx.")
     return source
-
-
-def _strings(values: str | Iterable[str]) -> list[str]:
-    several = isinstance(values, Iterable) and not isinstance(values, str)
-    return [str(value) for value in (values if several else [values])]

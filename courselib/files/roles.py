@@ -1,47 +1,76 @@
-"""Telling a table's attributes from the columns that only identify its rows."""
+"""Telling a table's attributes from the columns that only identify its rows.
+
+The values decide where they can. A heading alone settles it only if it leaves no doubt.
+"""
 
 import re
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
 
-NAMES, ROW_NUMBERS, EMPTY = "names", "row numbers", "empty"
-IDENTIFYING = re.compile(
-    r"#|n[or°º]|num|number|index|idx|row|rownames?|line|key|case|instance|record|item|doc|document"
-    r"|name|title|url|file|filename|column 1|unnamed: \d+|(.*[ _.-])?id"
-    r"|(row|doc|document|case|instance|serial|s)[ _.-]*(no|nr|num|number|name|id)",
+NAMES, TEXTS, ROW_NUMBERS, EMPTY, DOUBTFUL = "names", "texts", "row numbers", "empty", "doubtful"
+SURELY_IDENTIFYING = re.compile(
+    r"(?i:#|index|idx|row|rownames?|(.*[ _.-])?(id|n[or°º])|"
+    r"(row|doc|document|case|instance|serial|s)[ _.-]*(no|nr|num|number|name|id))"
+    r"|.*[a-z](Id|ID|No|Nr)"
+)
+PERHAPS_IDENTIFYING = re.compile(
+    r"(.*[ _.-])?(num|number|key|code)|line|case|instance|record|item|doc|document|name|title|url"
+    r"|file|filename|column 1|unnamed: \d+",
     re.IGNORECASE,
 )
-CAMEL_CASE_ID = re.compile(r".*[a-z](Id|ID)")
 COORDINATE = re.compile(r"[xyz]\d*", re.IGNORECASE)
 CONVINCING_RUN = 5  # 1, 2, 3, 4 could well be measurements
+WORDS_IN_A_TEXT = 5
 
 
-def non_attributes(table: pd.DataFrame) -> dict[str, str]:
-    """The columns that describe nothing, each with what it is.
+def roles_of(table: pd.DataFrame) -> dict[Hashable, str]:
+    """The columns that describe nothing, each with what it is, and those that may not.
 
-    >>> non_attributes(pd.DataFrame({"no": [3, 1, 7], "page": list("abc"), "size": [3, 1, 7]}))
-    {'no': 'row numbers', 'page': 'names'}
+    >>> roles_of(pd.DataFrame({"no": [3, 1, 7], "page": list("abc"), "number": [3, 1, 7]}))
+    {'no': 'row numbers', 'page': 'names', 'number': 'doubtful'}
     """
-    roles = {name: _role(str(name), cells, table.shape[1] == 1) for name, cells in table.items()}
-    return {name: role for name, role in roles.items() if role}
+    return {name: role for name in table if (role := _role(name, table))}
 
 
-def _role(name: str, column: pd.Series, is_alone: bool) -> str | None:
+def could_be_labels(column: pd.Series) -> bool:
+    """Labels repeat. A price or a dose has fractions, or too many values for its rows."""
     values = column.dropna()
+    distinct = values.nunique()
+    if column.dtype.kind not in "iuf":
+        return distinct <= max(CONVINCING_RUN, 0.9 * len(values))
+    return _is_whole(values) and distinct <= max(20, 2 * len(values) ** 0.5)
+
+
+def _role(name: Hashable, table: pd.DataFrame) -> str | None:
+    heading, values = str(name).rstrip("."), table[name].dropna()
     if values.empty:
         return EMPTY
-    distinct = values.nunique()
-    heading_says_so = IDENTIFYING.fullmatch(name.rstrip(".")) or CAMEL_CASE_ID.fullmatch(name)
-    identifies = bool(heading_says_so) and distinct > max(2, len(column) / 2)
-    if column.dtype.kind not in "iuf":
-        return NAMES if identifies or distinct > max(2, 0.9 * len(column)) else None
-    if not np.array_equal(values, np.round(values)):
+    is_number = values.dtype.kind in "iuf"
+    if is_number and not _is_whole(values):
         return None
-    counts_rows = (
-        distinct == len(column) >= CONVINCING_RUN
-        and values.min() in (0, 1)
-        and values.max() - values.min() == len(column) - 1
-    )
-    could_measure = is_alone or COORDINATE.fullmatch(name)
-    return ROW_NUMBERS if identifies or (counts_rows and not could_measure) else None
+    surely, perhaps = SURELY_IDENTIFYING.fullmatch(heading), PERHAPS_IDENTIFYING.fullmatch(heading)
+    distinct = values.nunique()
+    mostly_distinct = distinct > max(2, len(table) / 2)
+    if not is_number:
+        unique = distinct > max(2, 0.9 * len(values), len(table) / 2)
+        if not unique and not (mostly_distinct and (surely or perhaps)):
+            return None
+        words = np.median([len(str(value).split()) for value in values.iloc[:200]])
+        return TEXTS if words >= WORDS_IN_A_TEXT else NAMES
+
+    is_run = distinct == len(table) == int(values.max()) - int(values.min()) + 1
+    is_rising = values.is_monotonic_increasing
+    if mostly_distinct and (surely or (perhaps and (is_run or is_rising))):
+        return ROW_NUMBERS
+    if is_run and distinct >= CONVINCING_RUN:
+        # R gives its row numbers the heading X, so that is a coordinate only beside a Y.
+        is_axis = COORDINATE.fullmatch(heading) and (heading != "X" or "Y" in table)
+        counts_rows = values.min() in (0, 1) and not is_axis and table.shape[1] > 1
+        return ROW_NUMBERS if counts_rows else DOUBTFUL
+    return DOUBTFUL if (surely and distinct > 2) or (perhaps and mostly_distinct) else None
+
+
+def _is_whole(values: pd.Series) -> bool:
+    return bool(np.isfinite(values).all() and (values == values.round()).all())

@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from typing import Any, NamedTuple
 
-from courselib.files.notices import option, warn
+from courselib.files.notices import FENCE, fence_error, option, warn
 from courselib.files.numbers import Cell, is_number
 from courselib.messages import name_some
 from courselib.progress import tracked
@@ -12,6 +12,8 @@ from courselib.progress import tracked
 SAMPLE_ROWS = 200
 TOTALS = {"total", "totals", "grand total", "subtotal"}
 SUMMARIES = TOTALS | {"sum", "mean", "average"}
+ORANGE_TYPES = {"c", "d", "s", "t", "continuous", "discrete", "string", "time"}
+ORANGE_ROLES = {"class", "meta", "ignore", "weight"}
 PLAIN_FORMS = str.maketrans(
     "０１２３４５６７８９．－\N{NO-BREAK SPACE}", "0123456789.- ", "\N{ZERO WIDTH SPACE}"
 )
@@ -37,6 +39,7 @@ def find_table(rows: list[Row], header: int | None) -> tuple[list[int], dict[str
     """The line number of each row of the table, and its columns by name."""
     if not rows:
         raise ValueError("it is empty.")
+    rows = _without_comments(rows, header)
     if header == 0:
         width = len(rows[0].cells)
         head, body = Row(0, [f"column {place + 1}" for place in range(width)]), rows
@@ -50,10 +53,53 @@ def find_table(rows: list[Row], header: int | None) -> tuple[list[int], dict[str
             warn(f"Took line {head.line} as the header, and passed over what is above it.")
         elif header is None and all(map(is_number, head.filled)):
             warn(f"Took the numbers on line {head.line} as the header; see {option('header', 0)}.")
-    body = _without_extras(head, body)
+    body = _without_extras(head, _without_types(head, body))
     if not body:
         raise ValueError(f"there are no rows below the header on line {head.line}.")
     return [row.line for row in body], _columns(head, body)
+
+
+def _without_comments(rows: list[Row], header: int | None) -> list[Row]:
+    """A row that starts with # is a comment, unless it is the header or fits in as data."""
+    marked = [row for row in rows if str(row.cells[0]).startswith("#")]
+    others = [row for row in rows if not str(row.cells[0]).startswith("#")] if marked else []
+    if len(others) < 2:
+        return rows
+    first, width = others[0], len(others[1].cells)
+    under_header = header is None and _is_data(first, others[:SAMPLE_ROWS])
+    above = [row.line for row in marked if row.line < first.line]
+
+    def is_comment(row: Row) -> bool:
+        start, *rest = row.cells
+        if row.line == header or "\n" in start:
+            return False
+        if len(row.cells) != width:
+            return row.line not in above or start[1:2] != "" or not rest
+        if row.line in above and header is None:
+            heads = under_header or start == "#" or _heads_numbers(row, others)
+            return row.line != above[-1] or not heads
+        return start[1:2] in (" ", "#") and not any(map(is_number, rest))
+
+    comments = {row.line: None for row in marked if is_comment(row)}
+    if comments:
+        warn(f"Left out the comments on line {name_some(comments)}.")
+    return [row for row in rows if row.line not in comments]
+
+
+def _without_types(head: Row, body: list[Row]) -> list[Row]:
+    """Below the header, Orange writes a line of types or values, and a line of roles."""
+    extra = {row.line - head.line: row for row in body[:2]}
+    if 1 not in extra or len(body) < 3:
+        return body
+    are_types = all(cell in ORANGE_TYPES or " " in str(cell) for cell in extra[1].filled)
+    if 2 in extra:
+        are_roles = {str(cell).split()[0] for cell in extra[2].filled} <= ORANGE_ROLES
+    else:  # with no roles the line is blank, which proves less
+        are_roles = set(extra[1].filled) <= ORANGE_TYPES and body[2].line == body[1].line + 1
+    if are_types and are_roles:
+        warn(f"Left out lines {head.line + 1} and {head.line + 2}, as Orange's types and roles.")
+        return body[1 + (2 in extra) :]
+    return body
 
 
 def _row_at(rows: list[Row], line: int) -> int:
@@ -156,11 +202,14 @@ def _columns(head: Row, body: list[Row]) -> dict[str, list[Cell]]:
     named = max(place + 1 for place, cell in enumerate(head.cells) if cell != "")
     usual = Counter(len(row.cells) for row in body).most_common(1)[0][0]
     for line, cells in body:
+        if len(cells) == 1 and str(cells[0]).startswith(FENCE):
+            raise fence_error(line)
         # An empty cell too many is harmless on every row, but on one row it may shift the rest.
         if not named <= len(cells) <= max(named, usual) or any(cells[width:]):
             raise ValueError(
                 f"the header has {named} cells, but line {line} has {len(cells)}. Give every row a "
-                "cell for each column, and put quotes round any cell that holds the separator."
+                "cell for each column, and put quotes round any cell that holds the separator. "
+                f"If the cells were divided wrongly, name it, as in {option('separator', ';')}."
             )
         cells.extend([""] * (width - len(cells)))
 

@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 
 from courselib.files import limits, numbers
-from courselib.files.notices import find_name, warn
+from courselib.files.notices import FENCE, fence_error, find_name, warn
 from courselib.progress import tracked
 
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 TOKEN = re.compile(rf"""%.*|{QUOTED}|[{{}}]|[^\s,{{}}%]+""")
-START = re.compile(r"(?:\s|%[^\r\n]*+)*+@relation\b", re.IGNORECASE)
+START = re.compile(r"(?:\s|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 TYPES = {"integer": "numeric", "real": "numeric", "date": "string", "relational": "string"}
 
 
@@ -64,12 +64,16 @@ def _as_text(number: float) -> str:
 def _plain_lines(source: str, row_lines: list[int]) -> Iterator[str]:
     """One plain line for each line of `source`. The numbers of the data lines go in `row_lines`."""
     lines = re.split(r"\r\n?|\n", source)
-    attributes, nesting, in_data, weighted = 0, 0, False, False
+    attributes, nesting, has_relation, in_data, weighted = 0, 0, False, False, False
     for number, line in enumerate(tracked(lines, "Reading rows"), start=1):
         tokens = [token for token in TOKEN.findall(line) if token[0] != "%"]
         keyword = tokens[0].lower() if tokens else ""
         if not tokens:
             yield ""
+        elif keyword.startswith(FENCE):
+            raise fence_error(number)
+        elif not (has_relation := has_relation or keyword == "@relation"):
+            raise ValueError(f"an ARFF file starts with @relation, and line {number} does not.")
         elif in_data:
             if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
                 tokens, weighted = tokens[:-3], weighted or tokens[-2] not in ("1", "1.0")
@@ -85,12 +89,16 @@ def _plain_lines(source: str, row_lines: list[int]) -> Iterator[str]:
         elif keyword == "@relation":
             yield "@relation table"
         elif keyword == "@data":
+            if not attributes:
+                raise ValueError(f"no @attribute comes before the @data on line {number}.")
             in_data = True
             rows = sum(map(bool, lines[number:]))
             limits.check_size(attributes * rows, rows)
             yield keyword
         else:
             raise ValueError(f"line {number} is neither a whole @attribute nor @data.")
+    if not in_data:
+        raise ValueError("it has no @data line, which goes between the attributes and the rows.")
     if weighted:
         warn("The rows have weights, which are not used: every row counts once.")
 

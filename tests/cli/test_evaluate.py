@@ -15,7 +15,6 @@ from sklearn import metrics
 
 from courselib.cli import main
 from courselib.datasets.bundle import example_path
-from courselib.files.roles import non_attributes
 
 BINARY, TFIDF = example_path("departments_binary.csv"), example_path("departments_tfidf.csv")
 PENGUINS = example_path("penguins.csv")
@@ -65,25 +64,6 @@ def test_names_and_row_numbers_are_not_scored(evaluate):
     assert result.scores["mdl"] == pytest.approx(178.426806, abs=1e-6)
     assert "names: 'document'" in result.err and "row numbers: 'no'" in result.err
     assert "used: 'history', 'science', 'research', 'offers', 'students', 'hall'." in result.err
-
-
-@pytest.mark.parametrize(
-    ("name", "cells", "role"),
-    [
-        ("customer_id", [17, 4, 90, 3, 55], "row numbers"),
-        ("Unnamed: 0", [0, 1, 2, 3, 4], "row numbers"),
-        ("serial", [3, 1, 2, 5, 4], "row numbers"),
-        ("who", list("abcde"), "names"),
-        ("remarks", [None] * 5, "empty"),
-        ("x", [1, 2, 3, 4, 5], None),
-        ("acid", [17, 4, 90, 3, 55], None),
-        ("number", [0, 1, 1, 0, 1], None),
-        ("colour", list("aabbc"), None),
-        (7, pd.array([17, 4, 90, 3, 55], dtype="uint8"), None),
-    ],
-)
-def test_identifiers_are_told_from_attributes(name, cells, role):
-    assert non_attributes(pd.DataFrame({name: cells, "size": 0.5})).get(name) == role
 
 
 def test_columns_can_be_ignored_or_kept(evaluate):

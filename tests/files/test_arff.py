@@ -75,6 +75,10 @@ def test_text_and_missing_apply(read):
     ("content", "message"),
     [
         (HEADER, "no rows"),
+        ("@attribute x real\n@data\n1\n", "starts with @relation, and line 1"),
+        ("@relation r\n@attribute x real\n", "no @data line"),
+        ("@relation r\n@data\n1\n", "no @attribute"),
+        (HEADER + "r,1,7\n```\n", "line 9 is a Markdown fence"),
         (HEADER + "r,1\n", "line 8"),
         (HEADER + "r,1,7\n'100%d',1,7\n", "not found in nominal declaration, at line 9"),
         (HEADER + "r,one,7\n", "numerical value, at line 8"),

@@ -1,10 +1,15 @@
+import cProfile
 import math
+import pstats
 
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from courselib.files.documents import read_documents, tfidf
+from courselib import TableWarning, read_documents, tfidf
+from courselib.files.terms import visible_text
+
+pytestmark = pytest.mark.filterwarnings("error::courselib.TableWarning")
 
 
 def write(folder, files):
@@ -28,7 +33,7 @@ def test_subfolders_are_topics(tmp_path):
 
 
 def test_a_flat_folder_has_no_classes_and_clutter_is_passed_over(tmp_path):
-    clutter = ["._a.txt", ".ipynb_checkpoints/a.txt", "__MACOSX/a.txt", "a_files/ad.html", "a.png"]
+    clutter = ["._a.txt", ".ipynb_checkpoints/a.txt", "__MACOSX/a.txt", "a_files/ad.html"]
     files = {"a.html": "cats", **dict.fromkeys(clutter, "noise")}
     documents = read_documents(write(tmp_path, files))
     assert documents.classes is None
@@ -44,7 +49,7 @@ def test_only_the_visible_words_of_a_page_count(tmp_path):
     assert terms.tolist() == ["café", "cluster", "tree", "web"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("name", ["a.txt", "a.html"])
 def test_encodings_give_the_same_terms(tmp_path, name, encoding):
     write(tmp_path, {name: "Größe, café, naïve".encode(encoding)})
@@ -54,8 +59,56 @@ def test_encodings_give_the_same_terms(tmp_path, name, encoding):
 def test_an_encoding_can_be_declared_by_the_page_or_the_caller(tmp_path):
     write(tmp_path, {"page/a.html": '<meta charset="iso-8859-2">łąka'.encode("iso-8859-2")})
     write(tmp_path, {"text/a.txt": "łąka".encode("iso-8859-2")})
-    assert read_documents(tmp_path / "page").terms.tolist() == ["łąka"]
+    with pytest.warns(TableWarning, match="(?i)iso-8859-2"):
+        assert read_documents(tmp_path / "page").terms.tolist() == ["łąka"]
     assert read_documents(tmp_path / "text", encoding="iso-8859-2").terms.tolist() == ["łąka"]
+
+
+def test_a_guessed_encoding_is_named_once_for_all_its_files(tmp_path):
+    write(tmp_path, dict.fromkeys(["a.txt", "b.txt"], "Łódź Gdańsk".encode("cp1250")))
+    with pytest.warns(TableWarning, match=r"encoding \S+ for 'a.txt', 'b.txt'.*--encoding") as said:
+        read_documents(tmp_path)
+    assert len(said) == 1
+    assert read_documents(tmp_path, encoding="cp1250").terms.tolist() == ["gdańsk", "łódź"]
+
+
+def test_markdown_is_read_and_whatever_is_skipped_is_named(tmp_path):
+    files = {
+        "x/a.txt": "cats",
+        "x/b.md": "# [Dogs](http://pets.test)",
+        "x/c.pdf": "",
+        "README.md": "",
+    }
+    with pytest.warns(TableWarning, match=r"Passed over 2 files: 'README.md', 'x/c.pdf'"):
+        assert read_documents(write(tmp_path, files)).terms.tolist() == ["cats", "dogs"]
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("भारत एक विशाल देश है", ["भारत", "एक", "विशाल", "देश", "है"]),
+        ("İstanbul istanbul", ["istanbul"]),
+        ("தமிழ் שָׁלוֹם", ["தமிழ்", "שָׁלוֹם"]),
+    ],
+)
+def test_words_of_other_scripts_stay_whole(tmp_path, text, terms):
+    assert set(read_documents(write(tmp_path, {"a.txt": text})).terms) == set(terms)
+
+
+@pytest.mark.parametrize("text", ["北京是中国的首都", "ภาษาไทย"])
+def test_a_script_without_spaces_gets_a_note(tmp_path, text):
+    with pytest.warns(TableWarning, match="without spaces"):
+        read_documents(write(tmp_path, {"a.txt": text}))
+
+
+def test_the_work_on_unclosed_paragraphs_grows_with_their_number():
+    def calls(paragraphs):
+        with cProfile.Profile() as profile:
+            words = visible_text("<![x]><p>hello world <br>text" * paragraphs).split()
+        assert words == ["hello", "world", "text"] * paragraphs
+        return pstats.Stats(profile).total_calls
+
+    assert calls(10_000) < 11 * calls(1_000)
 
 
 def test_a_combining_accent_is_the_same_letter(tmp_path):

@@ -1,12 +1,24 @@
-"""`prepare`, which lesson 10 starts from."""
+"""`prepare`: the one road from a table or texts to something that can be scored."""
 
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
+from sklearn.datasets import load_diabetes
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import scale
 
 import courselib as cl
 
 PENGUINS = cl.example_path("penguins.csv")
+LABOR = Path("/usr/share/doc/weka/examples/labor.arff")
+TEXTS = [
+    "Cats purr and cats nap all day",
+    "Engines roar on the open road",
+    "Dogs and cats nap here too",
+]
 
 
 def test_numbers_are_standardised_and_every_decision_is_reported():
@@ -35,3 +47,120 @@ def test_bad_requests_are_explained(tmp_path):
     (tmp_path / "labels.csv").write_text("class,cluster\na,1\nb,2\n", encoding="utf-8")
     with pytest.raises(ValueError, match="no attributes"):
         cl.prepare(tmp_path / "labels.csv")
+
+
+@pytest.fixture
+def prepare(tmp_path):
+    def prepare(content, **options):
+        (tmp_path / "table").write_text(content, encoding="utf-8")
+        return cl.prepare(tmp_path / "table", standardise=False, **options)
+
+    return prepare
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("# k=2, seed=1\nx,cluster\n0,1\n1,1\n10,2\n12,2\n", "comments on line 1"),
+        ("x,cluster\n0,1\n1,1\n# k=2, seed=1\n10,2\n12,2\n", "comments on line 4"),
+        ('"x"\t"cluster"\n"1"\t0\t1\n"2"\t1\t1\n"3"\t10\t2\n"4"\t12\t2\n', "as R writes it"),
+        ('"x","cluster"\n"a",0,1\n"b",1,1\n"c",10,2\n"d",12,2\n', "as R writes it"),
+    ],
+)
+def test_what_the_reader_says_is_both_a_warning_and_a_note(prepare, content, note):
+    with pytest.warns(cl.TableWarning, match=note) as said:
+        mine = prepare(content)
+    assert cl.sse(mine.data, mine.clusters) == 2.5
+    assert note in repr(mine) and said[0].filename == __file__
+
+
+def test_oranges_types_are_not_data(prepare):
+    with pytest.warns(cl.TableWarning, match="Orange"):
+        mine = prepare("colour\tcluster\nd\td\n\tmeta\n" + "red\tC1\nblue\tC2\n" * 2)
+    assert cl.category_utility(mine.data, mine.clusters) == 0.25
+
+
+def test_a_dataframe_is_prepared_as_its_file_is_and_is_left_alone():
+    table = pd.read_csv(PENGUINS)
+    before, mine, from_file = table.copy(), cl.prepare(table), cl.prepare(PENGUINS)
+    pd.testing.assert_frame_equal(mine.vectors, from_file.vectors)
+    pd.testing.assert_frame_equal(table, before)
+    assert mine.unscaled["body_mass_g"].equals(table["body_mass_g"].dropna())
+
+
+def test_rows_keep_their_places_and_their_names(prepare):
+    content = "who,x\nAnn,1\nBob,\nCy,5\nDi,9\n"
+    mine = prepare(content)
+    assert (mine.data.index.tolist(), mine.names.tolist()) == ([0, 2, 3], ["Ann", "Cy", "Di"])
+    assert prepare(content, by_name=True).vectors["x"].to_dict() == {"Ann": 1, "Cy": 5, "Di": 9}
+    assert prepare("x\n1\n\n5\n").names.tolist() == ["line 2", "line 4"]
+    assert prepare("id,x\n7,1\n3,1\n9,2\n").names.tolist() == ["id 7", "id 3", "id 9"]
+    assert cl.prepare(pd.DataFrame({"x": [1, 5]}, ["p", "p"])).names.tolist() == ["p", "p"]
+
+
+def test_texts_give_the_same_vectors_wherever_they_are(tmp_path):
+    for name, text in zip("abc", TEXTS, strict=True):
+        (tmp_path / f"{name}.txt").write_text(text, encoding="utf-8")
+    names, peer = ["a.txt", "b.txt", "c.txt"], TfidfVectorizer(stop_words="english")
+    expected = peer.fit_transform(TEXTS).toarray()
+    table = pd.DataFrame({"file": names, "body": TEXTS})
+    for mine in (
+        cl.prepare(tmp_path),
+        cl.prepare(pd.Series(TEXTS, names)),
+        cl.prepare(table),
+        cl.prepare(table.assign(stars=[5, 1, 5]), documents="body"),
+    ):
+        assert mine.vectors.toarray() == approx(expected)
+        assert mine.names.tolist() == names
+        assert mine.terms.tolist() == peer.get_feature_names_out().tolist()
+    assert 'documents="body"' in repr(cl.prepare(table.assign(stars=[5, 1, 5])))
+
+
+def test_a_text_without_words_is_a_gap():
+    mine = cl.prepare(
+        pd.DataFrame({"body": [*TEXTS, None, "42"], "class": list("abaab")}), documents="body"
+    )
+    assert mine.vectors.shape[0] == 3 and mine.classes.tolist() == list("aba")
+    assert "Left out 2 of 5 rows, for gaps in 'body'" in repr(mine)
+
+
+def test_a_continuous_target_is_neither_classes_nor_an_attribute():
+    table = load_diabetes(as_frame=True).frame
+    mine = cl.prepare(table)
+    assert mine.classes is None and "target" not in mine.data and "214 values" in repr(mine)
+    assert cl.prepare(table, classes="target").classes.nunique() == 214
+    assert "target" in cl.prepare(table, keep="target").data
+
+
+def test_a_doubtful_column_is_kept_and_the_doubt_is_named(prepare):
+    mine = prepare("Number,cluster\n825,a\n560,a\n25,b\n33,b\n")
+    assert mine.data["Number"].tolist() == [825, 560, 25, 33] and "--ignore" in repr(mine)
+
+
+def test_the_notes_list_the_classes_and_say_how_na_was_read():
+    notes = repr(cl.prepare(PENGUINS, classes="sex"))
+    assert "Classes: 3, from 'sex' ('male', 'female', 'NA')" in notes
+    assert "'NA' counts as a label like any other" in notes and 'missing="NA"' in notes
+
+
+def test_gaps_everywhere_name_the_columns_to_ignore():
+    table = pd.DataFrame({"x": [1.5] * 10, "y": [np.nan] * 8 + [1, 2], "z": [np.nan, 3] + [4] * 8})
+    with pytest.warns(cl.TableWarning, match="Only 2 of 10 rows .* Ignore 'y', and 9 would"):
+        cl.prepare(table)
+    with pytest.raises(ValueError, match=r"Only 0 of 10 rows .* Ignore 'y', 'w', and 9 would"):
+        cl.prepare(table.assign(w=[1, 2] + [np.nan] * 8))
+
+
+@pytest.mark.skipif(not LABOR.exists(), reason="needs Debian's weka")
+def test_the_advice_on_wekas_labor_data_works():
+    with pytest.warns(cl.TableWarning, match="Only 1 of 57") as said:
+        cl.prepare(LABOR)
+    advised = str(said[0].message).split("'")[1::2]
+    assert len(cl.prepare(LABOR, ignore=advised).data) > 57 / 2
+
+
+def test_strict_labels_stay_as_written_and_none_is_guessed(prepare):
+    content = "x,class,a,b\n0,p,1,10\n1,p,1.0,2\n5,q,01,2\n"
+    mine = prepare(content, clusters=["a", "b"], strict=True)
+    assert mine.clusterings.to_dict("list") == {"a": ["1", "1.0", "01"], "b": [10, 2, 2]}
+    assert mine.classes is None and "class" in mine.data

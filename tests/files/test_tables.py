@@ -1,5 +1,6 @@
 """Delimited files and workbooks, as people save and type them."""
 
+import csv
 import datetime
 import io
 import warnings
@@ -86,8 +87,8 @@ SAME = {
     "money": CLEAN.replace("800", "$800"),
     "percentages": CLEAN.replace("1.5", "150%").replace("0.25", "25%").replace("12.125", "1212.5%"),
     "combining accents": CLEAN.replace("é", "e\N{COMBINING ACUTE ACCENT}"),
-    "two encodings": CLEAN.encode().replace("é".encode(), "é".encode("cp1252")),
-    **{name: CLEAN.encode(name) for name in ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"]},
+    "the end of a DOS file": CLEAN + "\x1a",
+    **{name: CLEAN.encode(name) for name in ["utf-8-sig", "utf-16", "utf-16-le", "utf-32"]},
     "xlsx": workbook(data=ROWS),
     "xlsx, away from A1": workbook(data=[[], *([None, *row] for row in ROWS)]),
     "xlsx, numbers as text": workbook(data=[line.split(";") for line in GERMAN.splitlines()]),
@@ -102,6 +103,19 @@ SAME_WITH_A_WARNING = {
     "repeated header": (CLEAN.replace("Ann", "name,size,mass,group\nAnn"), "repeats, on line 4"),
     "some percentages": (CLEAN.replace("1.5", "150%"), "some cells of 'size' have a %"),
     "two currencies": (CLEAN.replace("800", "$800").replace("4200", "£4200"), "currencies"),
+    "Windows": (CLEAN.encode("cp1252"), "Guessed the encoding .* gives 'Zoë'.*--encoding"),
+    "title and footnote round semicolons": (
+        "Survey, spring\n" + GERMAN + "\nSource: us, mostly\n",
+        "line 2 as the header|footnote",
+    ),
+    "comment": ("# k=2, seed=1, a, b\n#\n" + CLEAN, "comments on line 1, 2"),
+    "comment as wide as the table": ("#k=2,seed=1,a,b\n" + CLEAN, "comments on line 1"),
+    "comments between rows": (
+        CLEAN.replace("René", "# sizes: 1, 2\n# a, b, c, d\nRené"),
+        "comments on line 3, 4",
+    ),
+    "Orange": (CLEAN.replace("\n", "\ns,c,c,a b\nmeta,,,class\n", 1), "Orange"),
+    "Orange without roles": (CLEAN.replace("\n", "\ns,c,c,d\n,,,\n", 1), "Orange"),
     "xlsx title": (workbook(data=[["Survey"], [], *ROWS]), "line 3 as the header"),
     "xlsx margin": (workbook(data=[*ROWS[:3], [*ROWS[3], None, "check"]]), "column 6"),
     "xlsx cover sheet": (workbook(about=[["Survey"]], data=ROWS), "sheet 'data'"),
@@ -161,6 +175,34 @@ def test_labels_that_become_one_number_are_reported(read):
     with pytest.warns(TableWarning, match=r"1\.1 and 1\.10 were read as one number"):
         read(content)
     assert read(content, text="Section")["section"].tolist() == ["1.1", "1.10"]
+
+
+@pytest.mark.parametrize("twins", [("0.0", "-0.0"), ("2", "2.0"), ("1e3", "1000"), ("1.5", "1.50")])
+def test_two_spellings_of_a_measurement_are_harmless(read, twins):
+    assert read("x,y\n" + "".join(f"{cell},a\n" for cell in twins))["x"].nunique() == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "first_column"),
+    [
+        ("#,name,city\n1,Ann,Rome\n2,Bob,Oslo\n", ["#", 1, 2]),
+        ("# x,y\n0.5,1\n1.5,2\n", ["# x", 0.5, 1.5]),
+        ("# of rooms,name,city\n3,Ann,Rome\n2,Bob,Oslo\n", ["# of rooms", 3, 2]),
+        ("colour,kind\n#ff0000,a\nblue,b\nred,b\n", ["colour", "#ff0000", "blue", "red"]),
+        ("text,k\n# Title,1\nplain,2\nmore,2\n", ["text", "# Title", "plain", "more"]),
+        ("p,q\nd,d\nc,d\na,b\n", ["p", "d", "c", "a"]),
+    ],
+)
+def test_data_are_not_taken_for_comments_or_types(read, content, first_column):
+    column = read(content).iloc[:, 0]
+    assert [column.name, *column] == first_column
+
+
+def test_a_legacy_encoding_is_named_and_can_be_overruled(read):
+    content = "city,x\nŁódź,1\nGdańsk,2\n".encode("cp1250")
+    with pytest.warns(TableWarning, match="Guessed the encoding .*125.*--encoding"):
+        read(content)
+    assert read(content, encoding="cp1250")["city"].tolist() == ["Łódź", "Gdańsk"]
 
 
 @pytest.mark.parametrize(
@@ -236,7 +278,9 @@ def test_the_header_separator_and_encoding_can_be_named(read):
 
 def test_a_cell_may_hold_a_whole_document(read):
     page = 'a "b",\n' * 30_000 + "c"
+    limit = csv.field_size_limit()
     assert read('text,x\n"' + page.replace('"', '""') + '",1\nd,2\n')["text"][0] == page
+    assert csv.field_size_limit() == limit < len(page)
 
 
 @pytest.mark.parametrize(
@@ -255,6 +299,8 @@ def test_a_cell_may_hold_a_whole_document(read):
         ("a,b,c\n1,2,3\n4,5,5,\n6,7,8\n", {}, "3 cells, but line 3 has 4"),
         ("a,b\n1,5,2,5\n3,5,4,5\n", {}, "2 cells, but line 2 has 4"),
         ('a,b\n1,"x\n2,y\n3,z\n', {}, "quotation mark on line 2"),
+        ("x,c\n1,5,a\n2,5,b\n", {}, "2 cells, but line 2 has 3"),
+        ("```csv\na,b\n1,2\n```\n", {}, "line 4 is a Markdown fence"),
         ('[{"a": 1}]', {}, "JSON"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", {}, "old xls"),
         (b"PK\x03\x04 cut short", {}, "damaged"),
@@ -275,7 +321,7 @@ def test_a_cell_may_hold_a_whole_document(read):
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
 def test_bad_files_are_explained(read, content, options, message):
-    with pytest.raises(ValueError, match=message):
+    with warnings.catch_warnings(action="ignore"), pytest.raises(ValueError, match=message):
         read(content, **options)
 
 

@@ -1,0 +1,85 @@
+"""The quick reader must give what the careful one gives, or stand aside."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
+
+from courselib.files import reading
+from courselib.files.plain import read_plain
+
+RANDOM = np.random.default_rng(0)
+TABLE = pd.DataFrame({
+    "name": [f"Zoë {row}" for row in range(230)],
+    "x": RANDOM.normal(size=230).round(4),
+    "count": RANDOM.integers(0, 900, 230),
+    "kind": RANDOM.choice(["a", "b, c", "NA"], 230),
+})  # fmt: skip
+ODD_CELLS = [
+    *["", " ", "NA", "?", "n/a", "007", "1234567890123456789", "1.234", "1,234", '"1,234"', "-0.0"],
+    *["1e3", "inf", "5%", "$5", "word", " a ", '" a"', '""', '"a\nb"', '"a""b"', '"', "#", "# a"],
+    *["Total", "TRUE", "\x00", "\ufeff", "e\u0301", "\N{NO-BREAK SPACE}", "\n", "\r", "-999"],
+]
+ODD_LINES = ["", ",,,", "name,x,count,kind", "Total,1,2,", "Source: us,,,", "a,1", "# a,,,", "```"]
+
+
+def outcome(path, options):
+    with warnings.catch_warnings(record=True, action="always") as said:
+        try:
+            table = reading.read_by_line(path, **options)
+        except ValueError as error:
+            return pd.DataFrame(), str(error)
+    return table, [str(each.message) for each in said]
+
+
+def assert_both_agree(path, **options):
+    quick = outcome(path, options)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(reading, "read_plain", lambda *_: None)
+        careful = outcome(path, options)
+    assert quick[1] == careful[1]
+    assert_frame_equal(quick[0], careful[0], rtol=1e-15, atol=0)
+
+
+@pytest.mark.parametrize(
+    "saving",
+    [{}, {"sep": "\t"}, {"sep": ";", "decimal": ","}, {"quoting": 2}, {"index": True},
+     {"lineterminator": "\r\n", "encoding": "utf-8-sig"}],
+    ids=str,
+)  # fmt: skip
+def test_what_pandas_writes_is_read_back_the_quick_way(tmp_path, saving):
+    path = tmp_path / "table.csv"
+    TABLE.to_csv(path, **{"index": False} | saving)
+    columns, _ = read_plain(path, None, None, None, [], [])
+    assert [column.parsed is not None for column in columns[-4:]] == [False, True, True, False]
+    assert_frame_equal(reading.read_table(path)[TABLE.columns], TABLE)
+    assert_both_agree(path, text="count", missing=["a", str(TABLE["x"][220])])
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.sampled_from([1, 210, 230]), st.integers(0, 3), st.sampled_from(ODD_CELLS),
+    st.sampled_from(",;\t"),
+)  # fmt: skip
+def test_an_odd_cell_anywhere_changes_nothing(tmp_path_factory, line, place, cell, separator):
+    text = TABLE.replace("b, c", "b").to_csv(
+        index=False, decimal="," if separator == ";" else ".", sep="|"
+    )
+    rows = [row.split("|") for row in text.splitlines()]
+    rows[line][place] = cell
+    path = tmp_path_factory.getbasetemp() / "odd.csv"
+    path.write_bytes("\n".join(map(separator.join, rows)).encode())
+    assert_both_agree(path)
+
+
+@pytest.mark.parametrize("odd", ODD_LINES)
+@pytest.mark.parametrize("line", [0, 210, 231])
+def test_an_odd_line_anywhere_changes_nothing(tmp_path, odd, line):
+    lines = TABLE.to_csv(index=False).splitlines()
+    lines.insert(line, odd)
+    (tmp_path / "odd.csv").write_bytes("\n".join(lines).encode() + b"\n")
+    assert_both_agree(tmp_path / "odd.csv")

@@ -1,0 +1,38 @@
+"""Which columns only identify the rows."""
+
+import pandas as pd
+import pytest
+
+from courselib.files.roles import roles_of
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "role"),
+    [
+        ("customer_id", [17, 4, 90, 3, 55], "row numbers"),
+        ("customer_no", [17, 4, 90, 3, 55], "row numbers"),
+        ("CustomerID", [17, 4, 90, 3, 55], "row numbers"),
+        ("Unnamed: 0", [0, 1, 2, 3, 4], "row numbers"),
+        ("serial", [3, 1, 2, 5, 4], "row numbers"),
+        ("Number", [25, 33, 560, 825], "row numbers"),
+        ("X", [1, 2, 3, 4, 5, 6], "row numbers"),
+        ("who", list("abcde"), "names"),
+        ("review", [f"The {thing} was very good" for thing in "abcde"], "texts"),
+        ("remarks", [None] * 5, "empty"),
+        ("Number", [825, 560, 25, 33], "doubtful"),
+        ("x", [1, 2, 3, 4, 5], "doubtful"),
+        ("year", [2001, 2002, 2003, 2004, 2005], "doubtful"),
+        ("shop_id", [7, 8, 9] * 3, "doubtful"),
+        ("acid", [17, 4, 90, 3, 55], None),
+        ("casino", [17, 4, 90, 3, 55], None),
+        ("number", [0, 1, 1, 0, 1], None),
+        ("colour", list("aabbc"), None),
+        (7, pd.array([17, 4, 90, 3, 55], dtype="uint8"), None),
+    ],
+)
+def test_identifiers_are_told_from_attributes(name, cells, role):
+    assert roles_of(pd.DataFrame({name: cells, "size": 0.5})).get(name) == role
+
+
+def test_x_beside_y_may_be_a_coordinate():
+    assert roles_of(pd.DataFrame({"X": range(1, 7), "Y": 0.5})) == {"X": "doubtful"}
