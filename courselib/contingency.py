@@ -1,5 +1,6 @@
 """The table of classes against clusters, which every external measure reads."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,7 @@ class Contingency:
     class_sizes: np.ndarray
     cluster_sizes: np.ndarray
     n: int
+    name: Hashable  # of the clustering
 
     def to_frame(self, cells: np.ndarray | None = None, most: int | None = None) -> pd.DataFrame:
         """Lay out the counts, or another value per cell, in at most `most` rows and columns."""
@@ -49,23 +51,25 @@ def contingency(classes: Labels, clusters: Labels) -> Contingency:
 
 def _count(classes: Partition, clusters: Partition) -> Contingency:
     height, width = len(classes.slot_names), len(clusters.slot_names)
-    cell_of_document = classes.slots * width
-    cell_of_document += clusters.slots
     if height * width <= len(classes):
+        cell_of_document = classes.slots * width
+        cell_of_document += clusters.slots
         every_cell = np.bincount(cell_of_document)
         cells = np.flatnonzero(every_cell)
         counts = every_cell[cells]
-    else:
+    else:  # with so many cells, their numbers can outgrow a browser's 32-bit indexes
+        cell_of_document = classes.slots.astype(np.int64, copy=False) * width + clusters.slots
         cells, counts = np.unique(cell_of_document, return_counts=True)
     rows, class_names, class_sizes = _margin(cells // width, counts, classes)
     columns, cluster_names, cluster_sizes = _margin(cells % width, counts, clusters)
     return Contingency(
-        counts, rows, columns, class_names, cluster_names, class_sizes, cluster_sizes, len(classes)
-    )
+        counts, rows, columns, class_names, cluster_names, class_sizes, cluster_sizes,
+        len(classes), clusters.name,
+    )  # fmt: skip
 
 
 def _margin(
     slots: np.ndarray, counts: np.ndarray, groups: Partition
 ) -> tuple[np.ndarray, pd.Index, np.ndarray]:
-    of_cells = Partition(slots, groups.slot_names, None)
+    of_cells = Partition(slots.astype(np.intp, copy=False), groups.slot_names, None)
     return of_cells.codes, of_cells.names, of_cells.total(counts).astype(np.int64)

@@ -2,66 +2,27 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
-from courselib.labels import Labels, Partition, read_labels
+from courselib.algebra.distances import read_metric
+from courselib.explanations.comparison import Evaluation
+from courselib.labels import Labels, Partition, doubt_about, read_labels
 from courselib.measures.catalogue import CATALOGUE, Measure, look_up
 from courselib.measures.external import position_of_class
-from courselib.messages import name_some, names_by_reason
+from courselib.messages import Remark, name_some
 from courselib.score import Score
-from courselib.table import Data, Table, read_data
-from courselib.views.grid import format_all
-from courselib.views.view import View, frame_grid
+from courselib.table import TAKEN_FOR_FEATURES, Data, Table, read_data
 
 MOST_COMPARISONS = 50_000**2
+UNNAMED = "clusters"
+NOISE = -1  # what DBSCAN and its kin call the rows that they leave out
 
-
-class Evaluation(pd.DataFrame):
-    """A DataFrame of scores, a row per measure, that also shows what was left out and why.
-
-    `skipped` maps a measure's name to the reason, `notes` says how the data were read, and
-    `scores[clustering][measure]` is the Score itself, ready for `explain`.
-    """
-
-    _metadata: ClassVar = ["skipped", "notes", "scores"]
-    skipped: dict[str, str]
-    notes: list[str]
-    scores: dict[Hashable, dict[str, Score]]
-
-    def remarks(self) -> list[str]:
-        """The notes, then one sentence for each reason why measures do not apply."""
-        left_out = names_by_reason(self.skipped)
-        return self.notes + [f"No {names}. {why}" for why, names in left_out.items()]
-
-    def _view(self) -> View:
-        if not self.index.isin(CATALOGUE).all() or any(t.kind != "f" for t in self.dtypes):
-            return View(frame_grid(self), *self.remarks())  # the user has edited it in place
-        grid = frame_grid(self, most_rows=len(self))
-        rows = [format_all(row, 4) for row in self.to_numpy()]
-        higher = [CATALOGUE[name].higher_is_better for name in self.index]
-        grid.columns = [
-            ("better", ["higher ↑" if up else "lower ↓" for up in higher]),
-            *((name, [row[at] for row in rows]) for at, name in enumerate(self.columns)),
-        ]
-        grid.shape = None
-        if self.shape[1] > 1:
-            best = [
-                s.max() if up else s.min()
-                for up, (_, s) in zip(higher, self.iterrows(), strict=True)
-            ]
-            winners = np.isclose(self.to_numpy(), np.c_[best], rtol=1e-12, atol=0)
-            grid.marked = {(row, column + 1) for row, column in np.argwhere(winners)}
-        return View(grid, *self.remarks())
-
-    def _repr_html_(self) -> str:
-        return self._view()._repr_html_()
-
-    def __repr__(self) -> str:
-        return str(self._view())
+Chosen = list[tuple[Measure, dict[str, Any]]]
+Arguments = dict[str, tuple[Table | Partition, Partition]]  # by what a measure needs
 
 
 def evaluate(
@@ -72,6 +33,8 @@ def evaluate(
     measures: Iterable[Any] | None = None,
     positive: Hashable = None,
     drop_missing: bool = False,
+    metric: str | float | None = None,
+    noise: Hashable = None,
 ) -> Evaluation:
     """Score a clustering, or each column of a DataFrame of them; the best in a row is marked.
 
@@ -80,6 +43,9 @@ def evaluate(
     A table of both words and numbers is divided between the nominal and the numeric measures,
     and `drop_missing` lets the numeric ones leave out rows with missing numbers.
 
+    `metric` goes to the measures of distance; with "precomputed", `data` are the distances.
+    `noise=-1` leaves out the rows of that cluster, and adds a row for each clustering's coverage.
+
     >>> evaluate([0, 0, 0, 1], classes=list("AABB"), measures=["accuracy", "sse"])
     measure   better    clusters
     accuracy  higher ↑    0.7500
@@ -87,51 +53,66 @@ def evaluate(
     """
     if data is None and classes is None:
         raise ValueError("There is nothing to judge the clusters by: give data, classes or both.")
-    chosen = [look_up(measure) for measure in (CATALOGUE if measures is None else measures)]
-    repeated = pd.Index([entry.name for entry, _ in chosen])
-    if not repeated.is_unique:
-        raise ValueError(f"List each measure once: {name_some(repeated[repeated.duplicated()])}.")
-    subjects = Subjects(data, classes, positive, drop_missing)
+    if metric not in (None, "precomputed"):
+        read_metric(metric)  # a misspelt metric is an error
+    chosen = _choose(measures, positive=positive, metric=metric)
+    precomputed = any(options.get("metric") == "precomputed" for _, options in chosen)
+    subjects = Subjects(data, classes, positive, drop_missing, precomputed)
+    notes, coverage = subjects.notes, {}
     scores: dict[Hashable, dict[str, Score]] = {}
-    reasons: dict[str, dict[Hashable, str]] = {entry.name: {} for entry, _ in chosen}
+    reasons: dict[str, dict[Hashable, Remark]] = {entry.name: {} for entry, _ in chosen}
     for column, labels in _clusterings(clusters).items():
-        arguments, scores[column] = subjects.arguments(read_labels(labels)), {}
+        groups = replace(read_labels(labels), name=None if column == UNNAMED else column)
+        notes += _doubts(groups, "clusters", noise)
+        arguments, scores[column] = subjects.arguments(groups, noise), {}
+        if noise is not None:
+            coverage[column] = 1 - _are(groups.slot_names, noise)[groups.slots].mean()
         for entry, options in chosen:
-            if entry.takes("positive"):
-                options = {"positive": positive} | options
             try:
                 scores[column][entry.name] = _score(entry, options, arguments)
             except ValueError as error:
-                reasons[entry.name][column] = str(error)
+                why = next((a for a in error.args if isinstance(a, Remark)), Remark(str(error)))
+                reasons[entry.name][column] = why
 
-    applied = [name for name, failures in reasons.items() if len(failures) < len(scores)]
-    values = {
-        column: [found.get(name, np.nan) for name in applied] for column, found in scores.items()
-    }
-    result = Evaluation(values, index=pd.Index(applied, name="measure"), dtype=float)
-    result.scores = scores
-    result.skipped = {n: next(iter(why.values())) for n, why in reasons.items() if n not in applied}
-    result.notes = subjects.notes + [
-        f"No {name} for {column}. {why}"
-        for name in applied
-        for column, why in reasons[name].items()
-    ]
-    for name in applied:
-        if CATALOGUE[name].if_zero and not result.loc[name].any():
-            result.notes.append(f"{name} is 0 {CATALOGUE[name].if_zero}.")
+    result = Evaluation.of(scores, reasons, coverage)
+    applied = [entry for entry, _ in chosen if entry.name in result.index]
+    if subjects.taken_for_features and not all(entry.is_external for entry in applied):
+        notes.append(TAKEN_FOR_FEATURES)
+    by_metric = [e.name for e, its in chosen if its.get("metric") == metric and e in applied]
+    if metric is not None and by_metric:
+        notes.append(f"The metric {name_some([metric])} is for {', '.join(by_metric)} only.")
+    if coverage:
+        notes.append(
+            f"Rows labelled {name_some([noise])} are left out, and coverage is the share that "
+            "remains. Leaving out the hard rows flatters a score, so read the two together."
+        )
+    result.notes = notes + result.notes
     return result
 
 
-Arguments = dict[str, tuple[Table | Partition, Partition]]
+def _choose(measures: Iterable[Any] | None, **shared: Any) -> Chosen:
+    """Each measure with its own options, and those shared ones that it takes."""
+    chosen = []
+    for entry, own in map(look_up, CATALOGUE if measures is None else measures):
+        options = {o: v for o, v in shared.items() if v is not None and entry.takes(o)} | own
+        chosen.append((entry.given(options), options))
+    names = pd.Index([entry.name for entry, _ in chosen])
+    if not names.is_unique:
+        raise ValueError(f"List each measure once: {name_some(names[names.duplicated()])}.")
+    return chosen
 
 
 def _score(entry: Measure, options: dict[str, Any], arguments: Arguments) -> Score:
-    entry = entry.given(options)
-    needs = entry.needs
+    needs = "distances" if options.get("metric") == "precomputed" else entry.needs
     if needs not in arguments:
-        wanted = "classes were not given" if entry.is_external else "data were not given"
-        raise ValueError(f"The documents' {wanted}.")
+        if entry.is_external:
+            raise ValueError(Remark("The documents' classes were not given.", topic="classes"))
+        if "distances" in arguments:
+            raise ValueError("Attributes are needed, and the data are distances.")
+        raise ValueError("The documents' data were not given.")
     subject, clusters = arguments[needs]
+    if len(clusters) == 0:
+        raise ValueError("Every row is noise.")
     compared = entry.compares_all
     others = len(clusters) if compared == "documents" else clusters.k if compared else 0
     if len(clusters) * others > MOST_COMPARISONS:
@@ -142,6 +123,32 @@ def _score(entry: Measure, options: dict[str, Any], arguments: Arguments) -> Sco
     return entry.function(subject, clusters, **options)
 
 
+def _doubts(groups: Partition, role: str, noise: Hashable = None) -> list[str]:
+    """Notes on labels that may not mean what they will be taken to mean."""
+    doubt = doubt_about(groups, role)
+    notes: list[str] = [doubt] if doubt else []
+    if noise is None and _are(groups.slot_names, NOISE).any():
+        where = f"the {role}" if groups.name is None else name_some([groups.name])
+        for label in groups.names[_are(groups.names, NOISE)]:
+            cause = f"In {where}, {name_some([label])} counts as a label like any other."
+            advice = f"If it marks noise, noise={NOISE} leaves those rows out."
+            notes.append(Remark(cause, advice, topic="noise") if role == "clusters" else cause)
+    return notes
+
+
+def _are(names: pd.Index, label: Hashable) -> np.ndarray:
+    """Which names are this label, however a file spelt the number.
+
+    >>> _are(pd.Index([-1, "-1.0", 1, "noise"]), -1).tolist()
+    [True, True, False, False]
+    """
+    number = pd.to_numeric(str(label), errors="coerce")
+    if names.dtype.kind in "iuf" and not np.isnan(number):
+        return np.asarray(names == number, dtype=bool)
+    spellings = [] if np.isnan(number) else [number, f"{number:g}", str(float(number))]
+    return names.isin([label, *spellings])
+
+
 def _clusterings(clusters: Any) -> dict[Hashable, Any]:
     if isinstance(clusters, pd.DataFrame):
         if clusters.columns.empty or not clusters.columns.is_unique:
@@ -150,37 +157,58 @@ def _clusterings(clusters: Any) -> dict[Hashable, Any]:
     if isinstance(clusters, Mapping) and clusters and all(map(is_list_like, clusters.values())):
         return dict(clusters)
     name = getattr(clusters, "name", None)
-    return {"clusters" if name is None else name: clusters}
+    return {UNNAMED if name is None else name: clusters}
 
 
 class Subjects:
     """What the clusters are judged by, read once for all measures and clusterings."""
 
-    def __init__(self, data: Any, classes: Any, positive: Hashable, drop_missing: bool) -> None:
-        self.notes: list[str] = []
+    def __init__(
+        self,
+        data: Any,
+        classes: Any = None,
+        positive: Hashable = None,
+        drop_missing: bool = False,
+        precomputed: bool = False,
+    ) -> None:
         self.table = None if data is None else read_data(data)
         self.classes = None if classes is None else read_labels(classes, "classes")
+        self.notes = [] if self.classes is None else _doubts(self.classes, "classes")
         self.complete: np.ndarray | None = None
+        self.precomputed, self.taken_for_features = precomputed, False
         if self.classes is not None and positive is not None:
             position_of_class(self.classes.names, positive)  # a misspelt class is an error
-        if self.table is not None:
-            if self.classes is not None:
-                self.classes = self.classes.aligned_to(self.table.index, len(self.table), "data")
-            self.numbers, self.nominal = self._divide(self.table)
-            if drop_missing:
-                self._drop_missing()
+        if self.table is None:
+            return
+        if self.classes is not None:
+            self.classes = self.classes.aligned_to(self.table.index, len(self.table), "data")
+        if precomputed:
+            self.table = Table(self.table.distances, self.table.documents, self.table.index)
+            return
+        self.numbers, self.nominal = self._divide(self.table)
+        self.taken_for_features = self.numbers.looks_like_distances
+        if drop_missing:
+            self._drop_missing()
 
-    def arguments(self, clusters: Partition) -> Arguments:
+    def arguments(self, clusters: Partition, noise: Hashable = None) -> Arguments:
         """The two arguments for each kind of measure that can be given any."""
         arguments: Arguments = {}
         if self.table is not None:
-            clusters = kept = clusters.aligned_to(self.table.index, len(self.table), "data")
-            if self.complete is not None:
-                kept = Partition(clusters.slots[self.complete], clusters.slot_names, None)
-            arguments = {"numbers": (self.numbers, kept), "nominal": (self.nominal, clusters)}
+            clusters = clusters.aligned_to(self.table.index, len(self.table), "data")
+            kept = clusters if self.complete is None else clusters.take(self.complete)
+            if self.precomputed:
+                arguments = {"distances": (self.table, clusters)}
+            else:
+                arguments = {"numbers": (self.numbers, kept), "nominal": (self.nominal, clusters)}
         if self.classes is not None:
             aligned = clusters.aligned_to(self.classes.index, len(self.classes), "classes")
             arguments["classes"] = self.classes, aligned
+        for needs, (subject, groups) in arguments.items() if noise is not None else ():
+            rows = ~_are(groups.slot_names, noise)[groups.slots]
+            part = subject.take(rows)
+            if needs == "distances" and isinstance(part, Table):
+                part = Table(part.values[:, rows], part.documents, part.index)
+            arguments[needs] = part, groups.take(rows)
         return arguments
 
     def _divide(self, table: Table) -> tuple[Table, Table]:
@@ -200,7 +228,7 @@ class Subjects:
         missing = np.isnan(table.values.sum(axis=1))
         if missing.any() and not missing.all():
             self.complete = ~missing
-            self.numbers = Table(table.values[~missing], table.columns, table.documents[~missing])
+            self.numbers = table.take(~missing)
             self.notes.append(
                 f"Numeric measures left out {missing.sum():,} of {len(table):,} rows, for "
                 f"missing numbers: {name_some(table.documents[missing])}."

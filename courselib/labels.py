@@ -1,20 +1,37 @@
 """The one place that reads labels, checks them and lines them up with other rows."""
 
 from collections.abc import Hashable, Iterable, Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 from scipy import sparse
 
-from courselib.messages import name_some
+from courselib.messages import Remark, name_some, warn
 
 Labels: TypeAlias = "Iterable[Hashable] | np.ndarray | pd.Series | Partition"
 
 SMALL_RANGE = 1024  # integer labels this close together serve as their own slots
 SAMPLE = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """The groups of a Partition and their sizes, without who is in which."""
+
+    names: pd.Index
+    sizes: np.ndarray
+    name: Hashable
+
+    def __len__(self) -> int:
+        return int(self.sizes.sum())
+
+    @property
+    def k(self) -> int:
+        return len(self.sizes)
 
 
 @dataclass(eq=False)
@@ -28,7 +45,8 @@ class Partition:
     slots: np.ndarray
     slot_names: pd.Index
     index: pd.Index | None  # the documents' names, where the user gave any
-    crossings: dict["Partition", Any] = field(default_factory=dict, repr=False)
+    name: Hashable = None  # of the whole grouping
+    crossings: dict["Partition", Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def whole(cls, n: int) -> "Partition":
@@ -62,6 +80,10 @@ class Partition:
     def k(self) -> int:
         return len(self.sizes)
 
+    @property
+    def documents(self) -> pd.Index:
+        return pd.RangeIndex(len(self)) if self.index is None else self.index
+
     @cached_property
     def members(self) -> sparse.csr_array:
         """Groups × documents, 1 where the document belongs: `members @ x` adds x up by group."""
@@ -72,6 +94,16 @@ class Partition:
         """Add up one number per document within each group."""
         return np.bincount(self.codes, weights=per_document)
 
+    def census(self) -> Census:
+        return Census(self.names, self.sizes, self.name)
+
+    def snapshot(self, index: pd.Index | None) -> "Partition":
+        """A copy for a Score to keep, since `slots` may be the user's own array."""
+        return Partition(self.codes, self.names, self.index if index is None else index, self.name)
+
+    def take(self, rows: np.ndarray) -> "Partition":
+        return replace(self, slots=self.slots[rows], index=None)
+
     def aligned_to(self, index: pd.Index | None, length: int, other: str) -> "Partition":
         """The same groups in the row order of `other`: by index where both have one."""
         if index is None or self.index is None or index.equals(self.index):
@@ -81,7 +113,7 @@ class Partition:
                     "with them; give one label per row."
                 )
             return self
-        return Partition(self.slots[_positions(self.index, index, other)], self.slot_names, index)
+        return replace(self, slots=self.slots[_positions(self.index, index, other)], index=index)
 
 
 def read_labels(labels: Labels, role: str = "clusters") -> Partition:
@@ -95,12 +127,13 @@ def read_labels(labels: Labels, role: str = "clusters") -> Partition:
     values, index = _one_column(labels, role)
     if len(values) == 0:
         raise ValueError(f"The {role} have no rows; give one label per document.")
+    name = labels.name if isinstance(labels, pd.Series) else None
 
     if isinstance(values, np.ndarray) and values.dtype.kind == "i":
         low, high = int(values.min()), int(values.max())
         if high - low < SMALL_RANGE:
-            slots = values.astype(np.intp, copy=False)
-            return Partition(slots - low if low else slots, pd.RangeIndex(low, high + 1), index)
+            slots = (values - np.int64(low) if low else values).astype(np.intp, copy=False)
+            return Partition(slots, pd.RangeIndex(low, high + 1), index, name)
 
     try:
         codes, distinct = _factorize(values)
@@ -114,7 +147,30 @@ def read_labels(labels: Labels, role: str = "clusters") -> Partition:
         )
     names = pd.Index(distinct, tupleize_cols=False)
     order = sorting_order(names)
-    return Partition(np.argsort(order)[codes], names[order], index)
+    groups = Partition(np.argsort(order)[codes], names[order], index, name)
+    if doubt := doubt_about(groups, role):
+        warn(doubt)
+    return groups
+
+
+def doubt_about(groups: Partition, role: str) -> Remark | None:
+    """Fractions that are all probabilities, or seldom repeat, are hardly meant as labels."""
+    if infer_dtype(groups.slot_names) not in ("floating", "mixed-integer-float"):
+        return None
+    values = groups.slot_names.to_numpy(float)
+    fractions = values[values > np.floor(values)]
+    probabilities = values.min() >= 0 and values.max() <= 1
+    if not len(fractions) or not (probabilities or len(values) ** 2 > len(groups)):
+        return None
+    named = role if groups.name is None else f"{role} in {name_some([groups.name])}"
+    return Remark(
+        f"The {named} look like {'probabilities' if probabilities else 'measurements'}, not "
+        f"labels: {name_some(fractions.round(6), 3)}. Each distinct value counts as a group.",
+        "To get labels from predict_proba, use .argmax(axis=1)."
+        if probabilities
+        else "Group the values first, with pd.cut; if they are labels, use .astype(str).",
+        topic="labels",
+    )
 
 
 def sorting_order(names: pd.Index) -> np.ndarray:
@@ -145,7 +201,10 @@ def _one_column(labels: Any, role: str) -> tuple[Any, pd.Index | None]:
         return values, labels.index if isinstance(labels, pd.Series) else None
     shape = getattr(labels, "shape", None)
     if shape is not None and (not shape or shape[1:] not in ((), (1,)) or sparse.issparse(labels)):
-        raise ValueError(f"The {role} must be one label per row, not a table of shape {shape}.")
+        raise ValueError(
+            f"The {role} must be one label per row, not a table of shape {shape}. "
+            "If it holds probabilities, as from predict_proba, use .argmax(axis=1)."
+        )
     if np.ma.is_masked(labels):
         labels = labels.ravel().tolist()  # masked entries become None
     if isinstance(labels, np.ndarray):

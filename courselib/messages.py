@@ -1,7 +1,10 @@
 """Pieces of messages that several modules need."""
 
+import warnings
 from collections.abc import Collection, Mapping
-from itertools import islice
+from inspect import currentframe
+from itertools import islice, takewhile
+from traceback import walk_stack
 from typing import Any
 
 
@@ -42,3 +45,31 @@ def require_count(option: str, value: Any, most: int | None = None) -> None:
     if not whole or value < 1 or (most is not None and value > most):
         span = "of at least 1" if most is None else f"from 1 to {most:,}"
         raise ValueError(f"{option} must be a whole number {span}, not {value!r}.")
+
+
+class Remark(str):
+    """A cause, then advice for a Python user, which the command can replace by its `topic`.
+
+    >>> remark = Remark("No classes were given.", "Pass classes=.", topic="classes")
+    >>> remark.reworded({"classes": "Use --classes."})
+    'No classes were given. Use --classes.'
+    """
+
+    cause: str
+    advice: str
+    topic: str
+
+    def __new__(cls, cause: str, advice: str = "", topic: str = "") -> "Remark":
+        remark = super().__new__(cls, f"{cause} {advice}".strip())
+        remark.cause, remark.advice, remark.topic = cause, advice, topic
+        return remark
+
+    def reworded(self, advice: Mapping[str, str]) -> "Remark":
+        return Remark(self.cause, advice.get(self.topic, self.advice), self.topic)
+
+
+def warn(message: str, kind: type[Warning] = UserWarning) -> None:
+    """Warn in the name of the user's own line, however deep in this package the news arose."""
+    callers = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(currentframe()))
+    ours = takewhile(lambda module: module.split(".")[0] in ("courselib", "functools"), callers)
+    warnings.warn(message, kind, stacklevel=len(list(ours)) + 1)

@@ -10,10 +10,11 @@ import pandas as pd
 from pandas.api.types import infer_dtype, is_list_like
 from scipy import sparse
 
+from courselib.algebra.blocks import blocks
 from courselib.algebra.nominal import NominalTable
 from courselib.algebra.vectors import Matrix, scale_rows, squared_lengths
 from courselib.labels import Labels, Partition, read_labels
-from courselib.messages import name_some
+from courselib.messages import Remark, name_some, warn
 
 Data: TypeAlias = "pd.DataFrame | pd.Series | np.ndarray | Sequence[Any] | sparse.sparray | Table"
 
@@ -22,6 +23,12 @@ SAFE_TO_SQUARE = 1e-100, 1e100
 ADVICE_ON_FRACTIONS = (
     "Make them 0/1 (data > 0), or use sse, centroid_similarity, "
     'normal_category_utility or log_likelihood with model="normal".'
+)
+TAKEN_FOR_FEATURES = Remark(
+    "The data are square and symmetric with a zero diagonal, like a table of distances, but each "
+    "column is taken for an attribute.",
+    'If they are distances, use a measure of distance with metric="precomputed".',
+    topic="distances",
 )
 
 
@@ -48,6 +55,10 @@ class Table:
         series = pd.Series(labels, self.index, name=name)
         return series.to_numpy(copy=True) if self.index is None else series
 
+    def take(self, rows: np.ndarray) -> "Table":
+        """The rows that a mask picks, under the names or numbers that they have here."""
+        return Table(self.values[rows], self.columns, self.documents[rows])
+
     @cached_property
     def holds_words(self) -> np.ndarray:
         """Which columns are not numbers."""
@@ -57,6 +68,28 @@ class Table:
 
     @cached_property
     def vectors(self) -> Matrix:
+        numbers = self._numbers
+        if self.looks_like_distances:
+            warn(TAKEN_FOR_FEATURES)
+        return numbers
+
+    @cached_property
+    def looks_like_distances(self) -> bool:
+        return len(self) > 2 and not _unlike_distances(self.values) and bool(self.values.any())
+
+    @cached_property
+    def distances(self) -> np.ndarray:
+        """The table as the distances between its rows. Named columns may come in any order."""
+        values = self._numbers
+        if self.columns.is_unique and set(self.columns) == set(self.documents):
+            order = self.columns.get_indexer(self.documents)
+            values = values[:, order] if (np.diff(order) < 0).any() else values
+        if fault := _unlike_distances(values):
+            raise ValueError(f'metric="precomputed" needs a table of distances, but {fault}.')
+        return values
+
+    @cached_property
+    def _numbers(self) -> Matrix:
         if self.holds_words.any():
             wordy = name_some(self.columns[self.holds_words])
             raise ValueError(
@@ -92,11 +125,9 @@ class Table:
             numbers = _floats(self.values.iloc[:, ~self.holds_words])
         fractional = _any(numbers, lambda x: x > np.floor(x), axis=0)
         if fractional.any():
-            raise ValueError(
-                "Nominal values are needed, but columns "
-                f"{name_some(self.columns[~self.holds_words][fractional])} hold fractions. "
-                f"{ADVICE_ON_FRACTIONS}"
-            )
+            named = name_some(self.columns[~self.holds_words][fractional])
+            cause = f"Nominal values are needed, but columns {named} hold fractions."
+            raise ValueError(Remark(cause, ADVICE_ON_FRACTIONS, topic="fractions"))
         return NominalTable(self.values, self.columns)
 
 
@@ -165,6 +196,23 @@ def _tidy_sparse(data: Any) -> sparse.csr_array:
         matrix.sum_duplicates()
         matrix.eliminate_zeros()
     return matrix
+
+
+def _unlike_distances(values: Any) -> str:
+    """Why these are not the distances between their rows, if they are not."""
+    n, width = values.shape
+    if not isinstance(values, np.ndarray):
+        return "a sparse one leaves some out; use .toarray() if those are 0"
+    if n != width:
+        return f"this one is {n:,} × {width:,}, not square; give pdist's result to squareform"
+    rounding = 1e-6 * abs(values.max())
+    if not abs(values.diagonal()).max() <= rounding:
+        return "its diagonal is not 0; if these are similarities, pass 1 - data"
+    if values.min() < -rounding:
+        return "some are negative"
+    if not all(np.allclose(values[b], values.T[b], atol=rounding) for b in blocks(n, n)):
+        return "it is not symmetric"
+    return ""
 
 
 def _any(matrix: Matrix, test: Any, axis: int) -> np.ndarray:

@@ -1,15 +1,14 @@
 """Cutting large jobs into pieces of bounded memory."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
-THREADS = min(os.cpu_count() or 1, 4)  # each needs memory for a block of its own
+# A browser has no threads. Elsewhere, each needs memory for a block of its own.
+THREADS = 1 if sys.platform == "emscripten" else min(os.cpu_count() or 1, 4)
 CELLS = 4_000_000  # the most floats in one block: 32 MB
-KEPT = 24  # how many rows of a table built in blocks are kept to be shown
+KEPT = 24  # how many rows and columns of a large table a Score keeps, to be shown
 
 
 def spans(start: int, stop: int, step: int) -> list[slice]:
@@ -30,9 +29,13 @@ def in_parallel(work: Callable[[Any], Any], pieces: Sequence[Any]) -> Iterator[A
 
     Pieces are handed out a few at a time, so that Ctrl-C is heard and results do not pile up.
     """
-    if len(pieces) <= 1:
+    if THREADS == 1 or len(pieces) <= 1:
         yield from map(work, pieces)
         return
+    from concurrent.futures import ThreadPoolExecutor
+
+    from threadpoolctl import threadpool_limits
+
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(THREADS) as pool:
         for batch in spans(0, len(pieces), 16 * THREADS):
             yield from pool.map(work, pieces[batch])

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from courselib.algebra.vectors import Matrix, member_dots, scale_rows, squared_lengths
+from courselib.algebra.vectors import Matrix, member_dots, per_entry, scale_rows, squared_lengths
 from courselib.labels import Partition
 
 
@@ -47,5 +47,5 @@ def _origins(vectors: Matrix, clusters: Partition) -> Matrix:
         return first_members
     # A column with a zero in it is near the origin already; leaving it keeps the data sparse.
     filled = clusters.members @ (vectors != 0)
-    filled.data = filled.data == np.repeat(clusters.sizes, np.diff(filled.indptr))
+    filled.data = filled.data == per_entry(filled, clusters.sizes)
     return first_members * filled

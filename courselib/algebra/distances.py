@@ -1,5 +1,6 @@
 """Distances between two sets of rows, for every metric."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Real
 
@@ -10,7 +11,10 @@ from courselib.algebra.blocks import blocks
 from courselib.algebra.vectors import Matrix, all_dots, dense, scale_rows, squared_lengths
 from courselib.messages import name_some
 
-POWERS = {"euclidean": 2, "manhattan": 1, "cityblock": 1, "chebyshev": np.inf}
+POWERS = {"euclidean": 2, "minkowski": 2, "manhattan": 1, "cityblock": 1, "chebyshev": np.inf}
+# SciPy's metrics, less those that are fitted to the rows or put a row at a distance from itself.
+ON_PRESENCE = ("jaccard", "dice", "rogerstanimoto", "sokalsneath", "yule")
+ON_VALUES = ("hamming", "braycurtis", "canberra", "correlation", "jensenshannon", "sqeuclidean")
 TRUSTED = 1e-5  # a difference this small beside its terms has lost too many digits
 SAME_DIRECTION = 1e-24  # between unit vectors, a squared distance below this is rounding
 
@@ -40,19 +44,49 @@ class Metric:
         return _by_subtraction(left, right, rows, columns, self.p).reshape(shape)
 
 
+class SciPyMetric(Metric):
+    def between(self, left: Matrix, right: Matrix) -> np.ndarray:
+        from scipy.spatial.distance import cdist
+
+        def parts(rows: Matrix) -> Iterator[np.ndarray]:  # cdist takes no sparse rows
+            for block in blocks(*rows.shape):
+                yield dense(rows[block] != 0 if self.name in ON_PRESENCE else rows[block])
+
+        distances = np.block([[cdist(x, y, self.name) for y in parts(right)] for x in parts(left)])
+        if not np.isfinite(distances).all():
+            raise ValueError(
+                f"The {self.name} distance is undefined for some rows, such as those that are "
+                "constant or all zeros. Leave them out, or use another metric."
+            )
+        return distances
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Precomputed(Metric):
+    """Distances that are looked up. Its points are the numbers of the rows."""
+
+    distances: np.ndarray
+
+    def between(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return self.distances[np.ix_(left, right)].clip(min=0)
+
+
 def read_metric(metric: str | float) -> Metric:
     """A metric's name, or the p of an Lp distance as a number or as in "l3"."""
     if isinstance(metric, str):
         name = metric.lower()
         if name == "cosine" or name in POWERS:
             return Metric(name, POWERS.get(name, 2))
+        if name in ON_PRESENCE + ON_VALUES:
+            return SciPyMetric(name)
         if name.startswith("l") and name[1:].replace(".", "", 1).isdecimal():
             return read_metric(float(name[1:]))
     elif isinstance(metric, Real) and metric >= 1:
         return Metric(f"L{float(metric):g}", float(metric))
+    names = [*POWERS, "cosine", *ON_PRESENCE, *ON_VALUES]
     raise ValueError(
-        f"metric must be one of {name_some([*POWERS, 'cosine'])}, or a number p ≥ 1 for the "
-        f"Lp distance, not {metric!r}."
+        f"metric must be one of {name_some(names, len(names))}, or a number p ≥ 1 for the Lp "
+        f'distance, not {metric!r}. For any other, pass the distances with metric="precomputed".'
     )
 
 

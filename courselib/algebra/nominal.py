@@ -4,6 +4,7 @@ Zeros are never stored. A cluster's count of `attribute = 0` is what the attribu
 values leave over, so a table of 20,000 terms costs only its non-zero entries.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from courselib.algebra.blocks import KEPT, blocks
 from courselib.algebra.vectors import Matrix, dense, scale_rows
 from courselib.labels import sorting_order
 from courselib.progress import progress
@@ -26,12 +28,13 @@ class NominalTable:
             entries = values.astype(object).to_numpy().ravel()
         else:
             stored = sparse.coo_array(values)
-            rows, columns, entries = stored.row, stored.col.astype(np.int64), stored.data
+            rows, columns, entries = stored.row, stored.col, stored.data
         self.attributes = attributes
         with progress("Counting values") as advance:
             codes, names = _number_values(entries)
             advance(1 / 4)
-            pair_of_entry, pairs = pd.factorize(columns * len(names) + codes, sort=True)
+            numbered = columns.astype(np.int64) * len(names) + codes
+            pair_of_entry, pairs = pd.factorize(numbered, sort=True)
             advance(1 / 4)
             self.has_pair = _ones(rows, pair_of_entry, (n, len(pairs)))
             advance(1 / 4)
@@ -39,9 +42,10 @@ class NominalTable:
             self.overall = self.count(np.ones((1, n)))
 
         owners, value_codes = np.divmod(pairs, len(names))
-        self.attribute_of_pair = np.concatenate([np.arange(width), owners])
+        self.attribute_of_pair = np.concatenate([np.arange(width), owners.astype(np.intp)])
         self.value_of_pair = np.concatenate([np.zeros(width, dtype=object), names[value_codes]])
         self.frequencies = self.overall.table()[0]
+        self.n_pairs = int(np.count_nonzero(self.frequencies))  # those that some document has
 
     def count(self, members: Matrix) -> "ValueCounts":
         return ValueCounts(
@@ -54,10 +58,22 @@ class NominalTable:
         instead_of_zero = stored - zeros[:, self.attribute_of_pair[len(self.attributes) :]]
         return zeros.sum(axis=1, keepdims=True) + instead_of_zero @ self.has_pair.T
 
-    def occurring_pairs(self) -> np.ndarray:
-        """The numbers of the pairs that some document has, attribute by attribute."""
+    def counts_by_pair(self) -> Iterator[tuple[np.ndarray, "ValueCounts"]]:
+        """Some pairs at a time, with the counts in each cluster "all who have this pair"."""
+        width, all_pairs = len(self.attributes), len(self.frequencies)
+        holders, non_zero = self.has_pair.T.tocsr(), self.has_attribute.T.tocsr()
+        for band in blocks(all_pairs - width, all_pairs):
+            yield width + np.arange(band.start, band.stop), self.count(holders[band])
+        with_zeros = np.flatnonzero(self.frequencies[:width])
+        for band in blocks(len(with_zeros), all_pairs):
+            yield with_zeros[band], self.overall - self.count(non_zero[with_zeros[band]])
+
+    def excerpt(self, counts: "ValueCounts") -> pd.DataFrame:
+        """The first pairs, attribute by attribute, counted overall and in the first clusters."""
         order = np.argsort(self.attribute_of_pair, kind="stable")
-        return order[self.frequencies[order] > 0]
+        shown = order[self.frequencies[order] > 0][:KEPT]
+        rows = np.vstack([self.frequencies[shown], counts.table(slice(KEPT // 2))[:, shown]])
+        return pd.DataFrame(rows.T, [self.describe(pair) for pair in shown])
 
     def describe(self, pair: int) -> str:
         value = self.value_of_pair[pair]
@@ -73,6 +89,13 @@ class ValueCounts:
     stored: Matrix  # clusters × stored pairs
     non_zero: Matrix  # clusters × attributes
     sizes: np.ndarray
+
+    def __sub__(self, part: "ValueCounts") -> "ValueCounts":
+        return ValueCounts(
+            self.stored - dense(part.stored),
+            self.non_zero - dense(part.non_zero),
+            self.sizes - part.sizes,
+        )
 
     def table(self, clusters: slice = slice(None)) -> np.ndarray:
         """Clusters × pairs in full, the zero pairs included."""

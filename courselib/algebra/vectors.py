@@ -1,17 +1,28 @@
 """Operations on the rows of a matrix."""
 
+from math import prod
 from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
-from courselib.algebra.blocks import CELLS
+from courselib.algebra.blocks import CELLS, KEPT
 
 Matrix: TypeAlias = Any  # a two-dimensional np.ndarray or a sparse.csr_array
 
 
 def dense(matrix: Matrix) -> np.ndarray:
     return matrix.toarray() if sparse.issparse(matrix) else matrix
+
+
+def corner(matrix: Matrix) -> np.ndarray:
+    """A copy of the first rows and columns."""
+    return dense(matrix[:KEPT, :KEPT]).copy()
+
+
+def per_entry(matrix: sparse.csr_array, per_row: np.ndarray) -> np.ndarray:
+    """Each row's value, repeated for every entry that the row stores."""
+    return np.repeat(per_row, np.diff(matrix.indptr).astype(np.intp))  # 32 bits in a browser
 
 
 def row_dots(left: Matrix, right: Matrix) -> np.ndarray:
@@ -30,7 +41,7 @@ def squared_lengths(matrix: Matrix) -> np.ndarray:
 
 def scale_rows(matrix: Matrix, factors: np.ndarray) -> Matrix:
     if sparse.issparse(matrix):
-        scaled = np.repeat(factors, np.diff(matrix.indptr))
+        scaled = per_entry(matrix, factors)
         scaled *= matrix.data
         # SciPy sorts indices in place, so only sorted ones are safe to share.
         indices = matrix.indices if matrix.has_canonical_format else matrix.indices.copy()
@@ -40,7 +51,7 @@ def scale_rows(matrix: Matrix, factors: np.ndarray) -> Matrix:
 
 def all_dots(left: Matrix, right: Matrix) -> np.ndarray:
     """The dot product of every left row with every right row."""
-    if sparse.issparse(left) and left.shape[0] <= 32 and np.prod(left.shape) <= CELLS:
+    if sparse.issparse(left) and left.shape[0] <= 32 and prod(left.shape) <= CELLS:
         return (right @ left.T.toarray(order="C")).T  # a few centroids: much the quicker way
     return dense(left @ right.T)
 
@@ -54,7 +65,7 @@ def member_dots(members: Matrix, per_cluster: Matrix, per_document: Matrix) -> M
     if sparse.issparse(rows):  # look up only the entries needed: a centroid's row can be long
         per_cluster.sort_indices()
         if rows.nnz:
-            rows.data *= per_cluster[np.repeat(clusters, np.diff(rows.indptr)), rows.indices]
+            rows.data *= per_cluster[per_entry(rows, clusters), rows.indices]
         dots = rows.sum(axis=1)
     else:
         dots = row_dots(per_cluster[clusters], rows)

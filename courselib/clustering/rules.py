@@ -12,8 +12,9 @@ from courselib.labels import Labels, read_labels
 from courselib.measures.catalogue import look_up
 from courselib.measures.description_length import mdl
 from courselib.measures.external import accuracy
+from courselib.measures.fast_forms import Terms
 from courselib.messages import name_some
-from courselib.progress import tracked
+from courselib.progress import progress, tracked
 from courselib.table import Data, Table, read_data
 
 
@@ -72,14 +73,30 @@ def rank_attributes(data: Data, measure: Any = mdl, **options: Any) -> pd.Series
         raise ValueError(
             f"{entry.name} needs classes; attributes are ranked by an internal measure."
         )
-    table = read_data(data)
-    scores = np.array([
-        entry.function(table, _pair_of_document(table.nominal, position), **fixed | options)
-        for position in tracked(range(len(table.columns)), "Attributes")
-    ])  # fmt: skip
+    table, options = read_data(data), fixed | options
+
+    def score(attribute: int) -> float:
+        return entry.function(table, _pair_of_document(table.nominal, attribute), **options)
+
+    if entry.fast_form and entry.needs == "nominal":
+        score(0)  # the measure itself checks the options
+        scores = _all_at_once(table.nominal, entry.fast_form(table, **options))
+    else:
+        scores = np.array([score(at) for at in tracked(range(len(table.columns)), "Attributes")])
     losses = (-scores if entry.higher_is_better else scores).round(9)  # ties keep their order
     ranking = pd.Series(scores, table.columns.rename("attribute"), name=entry.name)
     return ranking.iloc[np.argsort(losses, kind="stable")]
+
+
+def _all_at_once(nominal: NominalTable, terms: Terms) -> np.ndarray:
+    """Each attribute-value pair makes one cluster of its attribute's split; add up their shares."""
+    owners, shares = nominal.attribute_of_pair, np.zeros(len(nominal.frequencies))
+    k = np.bincount(owners, nominal.frequencies > 0)
+    with progress("Attributes") as advance:
+        for pairs, counts in nominal.counts_by_pair():
+            shares[pairs] = terms(counts, k[owners[pairs]])
+            advance(len(pairs) / nominal.n_pairs)
+    return np.bincount(owners, shares)
 
 
 def _position(table: Table, attribute: Hashable) -> int:

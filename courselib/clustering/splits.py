@@ -80,12 +80,13 @@ def all_splits(data: Data, measure: Any, **options: Any) -> Splits:
         entry.function(table, _sides(1, n), **options)
 
     if entry.fast_form:
-        width = _nominal_width(table) if entry.needs == "nominal" else n
+        nominal = entry.needs == "nominal"
+        width, read = (_nominal_width(table), table.nominal.count) if nominal else (n, np.asarray)
         terms = entry.fast_form(table, **options)
         scores = np.empty(2 ** (n - 1) - 1)
         for batch in tracked(spans(0, len(scores), min(BATCH, CELLS // width + 1)), "Splits"):
             members = _sides(np.arange(batch.start, batch.stop) + 1, n).astype(float)
-            scores[batch] = terms(members) + terms(1 - members)
+            scores[batch] = terms(read(members), 2) + terms(read(1 - members), 2)
     else:
         scores = np.full(2 ** (n - 1) - 1, np.nan)
         for split in tracked(range(len(scores)), "Splits"):

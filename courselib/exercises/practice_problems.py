@@ -45,12 +45,15 @@ class Problem(Calculation, View):
     terms: str
     table: pd.DataFrame  # counts of classes × clusters, or documents with their cluster
 
-    def _card(self) -> Card:
+    @property
+    def task(self) -> str:
         given = "counts documents" if self.measure.is_external else "gives each document's cluster"
-        task = f"The table {given}. Work out the score by hand. {self.terms}"
+        return f"The table {given}. Work out the score by hand. {self.terms}".strip()
+
+    def _card(self) -> Card:
         return Card(
             f"Practice: {self.measure.title} (seed {self.seed})",
-            task.strip(),
+            self.task,
             show(self.table, digits=1),
             Folded("Worked solution", self.worked.working),
         )

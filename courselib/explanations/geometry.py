@@ -21,9 +21,7 @@ LINKAGES = {
 def cohesion(w: Any, value: str) -> Iterator[Step]:
     yield (
         f"In each cluster, add the {w.metric} distance from every member to every other.",
-        by_cluster(
-            w.clusters, ("members", members(w.table, w.clusters)), ("Σ dist(x, y)", w.per_cluster)
-        ),
+        by_cluster(w.clusters, ("members", members(w.clusters)), ("Σ dist(x, y)", w.per_cluster)),
     )
     yield (
         "Add up the clusters.",
@@ -66,20 +64,24 @@ def dunn(w: Any, value: str) -> Iterator[Step]:
 
 
 def silhouette(w: Any, value: str) -> Iterator[Step]:
-    cluster_of = w.clusters.names[w.clusters.codes[:MOST_ROWS]].map(str)
+    n, names = len(w.clusters), w.clusters.names
+    long = n > MOST_ROWS
+    order = np.argsort(w.per_document.round(12), kind="stable") if long else np.arange(n)
+    rows = order[:MOST_ROWS]
+    columns = [("cluster", names[w.clusters.codes[rows]].map(str))]
+    columns += [("nearest other", names[w.nearest[rows]].map(str))] * long
+    columns += [("a", w.a[rows]), ("b", w.b[rows]), ("s", w.per_document[rows])]
     yield (
         f"For each document, a is its mean {w.metric} distance to the rest of its cluster, and b "
-        "to the nearest other cluster. One that is alone gets s = 0.",
+        "to the nearest other cluster. One that is alone gets s = 0."
+        + " The worst placed come first."
+        * long,
         Math("s = [b − a // max(a, b)]"),
-        Grid(
-            "document",
-            w.table.documents,
-            [("cluster", cluster_of), ("a", w.a), ("b", w.b), ("s", w.per_document)],
-        ),
+        Grid("document", w.clusters.documents[rows].tolist(), columns, shape=(n, len(columns))),
     )
     yield (
         "Average over the documents.",
-        Math(f"[Σ s // n] = [{added(w.per_document)} // {len(w.table)}] = {value}"),
+        Math(f"[Σ s // n] = [{added(w.per_document[order])} // {n}] = {value}"),
     )
 
 

@@ -18,7 +18,7 @@ def sse(w: Any, value: str) -> Iterator[Step]:
             "Take each document's squared distance from its centroid, and add them by cluster.",
             by_cluster(
                 w.clusters,
-                (Math("‖x − c_{j}‖²"), members(w.table, w.clusters, w.terms)),
+                (Math("‖x − c_{j}‖²"), members(w.clusters, w.terms)),
                 ("sum", w.per_cluster),
             ),
         )
@@ -40,7 +40,7 @@ def centroid_similarity(w: Any, value: str) -> Iterator[Step]:
         "Take each document's cosine with its centroid, and add them by cluster.",
         by_cluster(
             w.clusters,
-            (Math("cos(c_{j}, d)"), members(w.table, w.clusters, w.per_document)),
+            (Math("cos(c_{j}, d)"), members(w.clusters, w.per_document)),
             ("sum", w.per_cluster),
         ),
     )
@@ -84,9 +84,9 @@ def log_likelihood(w: Any, value: str) -> Iterator[Step]:
         Math("P(d) = Σ_{j} P(d | D_{j}) P(D_{j})"),
         Grid(
             "document",
-            w.table.documents,
+            w.clusters.documents,
             [*given, ("ln P(d)", w.per_document)],
-            shape=(len(w.table), w.clusters.k + 1),
+            shape=(len(w.clusters), w.clusters.k + 1),
         ),
     )
     yield "Add up the documents.", Math(f"Σ_{{d}} ln P(d) = {added(w.per_document)} = {value}")
@@ -94,7 +94,11 @@ def log_likelihood(w: Any, value: str) -> Iterator[Step]:
 
 def bic(w: Any, value: str) -> Iterator[Step]:
     k, fit = w.clusters.k, format_number(w.log_likelihood, 4)
-    yield "Find the log-likelihood of the data under the clusters.", Math(f"L = {fit}")
+    yield (
+        "Find the log-likelihood of the data under these clusters.",
+        by_cluster(w.clusters),
+        Math(f"L = {fit}"),
+    )
     fitted = (
         "a probability for all but one value of each attribute"
         if w.model == "nominal"
@@ -111,24 +115,22 @@ def bic(w: Any, value: str) -> Iterator[Step]:
 
 
 def category_utility(w: Any, value: str) -> Iterator[Step]:
-    nominal, n, over_documents = w.table.nominal, len(w.table), w.sum_over == "documents"
-    pairs = nominal.occurring_pairs()
-    shown, first = pairs[:MOST_ROWS], slice(MOST_COLUMNS - 2)
-    frequencies = nominal.frequencies[shown].astype(int)
+    over_documents, first = w.sum_over == "documents", slice(MOST_COLUMNS - 2)
+    frequencies, *in_clusters = w.counts.to_numpy(int).T
     columns = [("times counted", frequencies)] if over_documents else []
-    columns.append(("P(a = v)", _fractions(frequencies, n)))
-    clusters = w.clusters.names[first], w.counts.table(first), w.clusters.sizes[first]
+    columns.append(("P(a = v)", _fractions(frequencies, len(w.clusters))))
+    clusters = w.clusters.names[first], in_clusters[first], w.clusters.sizes[first]
     for name, counts, size in zip(*clusters, strict=True):
-        columns.append((f"P(a = v | {name})", _fractions(counts[shown], size)))
+        columns.append((f"P(a = v | {name})", _fractions(counts, size)))
     yield (
         "Find how common each value is, overall and in each cluster, and add up the squares"
         + (", once for every document that has the value." if over_documents else "."),
         Grid(
             "a = v",
-            [nominal.describe(pair) for pair in shown],
+            w.counts.index,
             columns,
             footer=["Σ P²", *[""] * over_documents, w.overall, *w.within[first]],
-            shape=(len(pairs), w.clusters.k + 1 + over_documents),
+            shape=(w.all_pairs, w.clusters.k + 1 + over_documents),
         ),
     )
     yield from _gains(w, value, "Σ P(a = v | D_{j})²", "Σ P(a = v)²")
@@ -137,15 +139,13 @@ def category_utility(w: Any, value: str) -> Iterator[Step]:
 def normal_category_utility(w: Any, value: str) -> Iterator[Step]:
     yield (
         f"Find each attribute's sample standard deviation σ, but never less than {w.acuity:g}.",
-        by_attribute(
-            w.table, w.clusters, w.deviations, footer=["all", *w.overall_deviations[:MOST_COLUMNS]]
-        ),
+        by_attribute(w, w.deviations, footer=["all", *w.overall_deviations[:MOST_COLUMNS]]),
     )
     yield from _gains(w, value, "Σ_{a} [1 // 2√π σ_{aj}]", "Σ_{a} [1 // 2√π σ_{a}]")
 
 
 def mdl(w: Any, value: str) -> Iterator[Step]:
-    attributes, label = len(w.table.columns), f"log₂ {w.n_labels}"
+    attributes, label = w.n_attributes, f"log₂ {w.n_labels}"
     hypothesis, data = format_number(w.hypothesis_bits, 5), format_number(w.data_bits, 5)
     pairs, sizes = w.pairs[:MOST_ROWS], w.clusters.sizes[:MOST_ROWS]
     yield (
@@ -180,7 +180,7 @@ def mdl(w: Any, value: str) -> Iterator[Step]:
 
 def _centroids(w: Any) -> Step:
     action = "Average each cluster's documents to get its centroid."
-    return action, by_attribute(w.table, w.clusters, w.centroids)
+    return action, by_attribute(w, w.centroids)
 
 
 def _fractions(counts: np.ndarray, size: int) -> Any:

@@ -1,17 +1,17 @@
 """The frame that every explanation shares, and the tables that several of them use."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from courselib.algebra.vectors import Matrix, dense
 from courselib.contingency import Contingency
-from courselib.labels import Partition
-from courselib.table import Table
+from courselib.labels import Census, Partition
 from courselib.views.formula import as_html, as_text
 from courselib.views.grid import MOST_COLUMNS, MOST_ROWS, Grid, format_all
+from courselib.views.typesetting import Language
 from courselib.views.view import Block, View, blocks_as_html, blocks_as_text, frame_grid
 
 Step = tuple[str, *tuple[Block, ...]]  # what is done, then the formulas and tables that show it
@@ -21,14 +21,19 @@ CARD = "border-left:4px solid #3d8fc6;padding:2px 0 2px 16px;margin:4px 0;line-h
 BADGE = "background-color:rgba(61,143,198,0.22);border-radius:4px;padding:1px 8px"
 
 
+@dataclass(eq=False, repr=False)
 class Explanation(View):
-    def __init__(self, title: str, value: str, direction: str, steps: Sequence[Step]) -> None:
-        self.title, self.value, self.direction, self.steps = title, value, direction, steps
+    title: str
+    value: str
+    direction: str
+    steps: Sequence[Step]
+    about: str = ""  # the clustering's name
 
     def _repr_html_(self) -> str:
+        about = self.about and f" for {as_html(self.about)}"
         heading = (
             f'<div class="cl-heading"><b style="font-size:1.2em">{self.title} '
-            f'<span style="{BADGE}">{self.value}</span></b> '
+            f'<span style="{BADGE}">{self.value}</span>{about}</b> '
             f'<span style="opacity:0.75">{self.direction}</span></div>'
         )
         steps = "".join(
@@ -39,11 +44,22 @@ class Explanation(View):
         return f'<div class="cl-explanation" style="{CARD}">{heading}{steps}</div>'
 
     def __repr__(self) -> str:
-        parts = [f"{self.title} = {self.value}" + (self.direction and f" ({self.direction})")]
+        parts = [self._heading()]
         for number, (action, *blocks) in enumerate(self.steps, start=1):
             caption = textwrap.fill(f"{number}. {as_text(action)}", 96, subsequent_indent="   ")
             parts.append(f"{caption}\n{textwrap.indent(blocks_as_text(blocks), '   ')}".rstrip())
         return "\n\n".join(parts)
+
+    def _heading(self) -> str:
+        direction = self.direction and f" ({self.direction})"
+        about = self.about and f", for {as_text(self.about)}"
+        return f"{self.title} = {self.value}{direction}{about}"
+
+    def _typeset(self, language: Language) -> Iterator[str]:
+        yield language.bold(language.text(self._heading()))
+        for number, (action, *blocks) in enumerate(self.steps, start=1):
+            yield f"{language.bold(f'{number}.')} {language.inline(action)}"
+            yield from map(language.block, blocks)
 
 
 def added(*factors: Any, pattern: str = "{}", digits: int = 4) -> str:
@@ -58,12 +74,12 @@ def added(*factors: Any, pattern: str = "{}", digits: int = 4) -> str:
     return " + ".join(terms).replace("+ -", "- ") + (f" + … ({hidden:,} more)" if hidden else "")
 
 
-def members(table: Table, clusters: Partition, terms: np.ndarray | None = None) -> list[str]:
+def members(clusters: Partition, terms: np.ndarray | None = None) -> list[str]:
     """For each cluster shown, its documents by name, each with its term if there is one."""
     listed, edges = [], clusters.members.indptr
     for cluster in range(min(clusters.k, MOST_ROWS)):
         rows = clusters.members.indices[edges[cluster] : edges[cluster + 1]][:MOST_MEMBERS]
-        names = [f"#{row}" if table.index is None else str(table.index[row]) for row in rows]
+        names = [f"#{row}" if clusters.index is None else str(clusters.index[row]) for row in rows]
         if terms is not None:
             values = format_all(terms[rows], 3)
             names = [f"{name}\u00a0{value}" for name, value in zip(names, values, strict=True)]
@@ -72,16 +88,15 @@ def members(table: Table, clusters: Partition, terms: np.ndarray | None = None) 
     return listed
 
 
-def by_cluster(clusters: Partition, *columns: tuple[str, Any], **options: Any) -> Grid:
+def by_cluster(clusters: Census | Partition, *columns: tuple[str, Any], **options: Any) -> Grid:
     return Grid("cluster", clusters.names, [("size", clusters.sizes), *columns], **options)
 
 
-def by_attribute(table: Table, clusters: Partition, values: Matrix, **options: Any) -> Grid:
-    """Clusters × attributes."""
-    head = dense(values[:MOST_ROWS, :MOST_COLUMNS])
-    columns = list(zip(table.columns[:MOST_COLUMNS], head.T, strict=True))
-    shape = clusters.k, len(table.columns)
-    return Grid("cluster", clusters.names, columns, digits=3, shape=shape, **options)
+def by_attribute(w: Any, values: np.ndarray, **options: Any) -> Grid:
+    """Clusters × attributes, from the corner of that table which a working has kept."""
+    columns = list(zip(w.attributes, values.T, strict=False))
+    shape = w.clusters.k, len(w.attributes)
+    return Grid("cluster", w.clusters.names, columns, digits=3, shape=shape, **options)
 
 
 def by_cell(table: Contingency, cells: np.ndarray, **options: Any) -> Grid:

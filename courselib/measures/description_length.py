@@ -2,13 +2,11 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammaln
 
-from courselib.algebra.nominal import ValueCounts
 from courselib.labels import Labels
 from courselib.messages import require_count
 from courselib.score import Score
-from courselib.table import Data, Table, read_clustered
+from courselib.table import Data, read_clustered
 
 
 def mdl(data: Data, clusters: Labels, *, n_labels: int | None = None) -> Score:
@@ -26,30 +24,23 @@ def mdl(data: Data, clusters: Labels, *, n_labels: int | None = None) -> Score:
     """
     table, groups = read_clustered(data, clusters)
     n_labels = groups.k if n_labels is None else n_labels
-    counts = table.nominal.count(groups.members)
-    pairs, rule_bits, document_bits = code_lengths(table, counts, n_labels)
-    hypothesis_bits, data_bits = rule_bits.sum(), document_bits.sum()
-    all_pairs = np.count_nonzero(table.nominal.frequencies)
-    return Score(
-        hypothesis_bits + data_bits, "mdl", table=table, clusters=groups, n_labels=n_labels,
-        all_pairs=all_pairs, pairs=pairs, rule_bits=rule_bits, document_bits=document_bits,
-        hypothesis_bits=hypothesis_bits, data_bits=data_bits,
-        baseline_bits=len(table) * bits_to_choose(all_pairs, len(table.columns)),
-    )  # fmt: skip
-
-
-def code_lengths(
-    table: Table, counts: ValueCounts, n_labels: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each cluster: its pairs, the bits of its rule, and the bits of its documents."""
     require_count("n_labels", n_labels)
-    all_pairs, pairs = np.count_nonzero(table.nominal.frequencies), counts.distinct()
+    attributes, all_pairs = len(table.columns), table.nominal.n_pairs
+    pairs = table.nominal.count(groups.members).distinct()
     rule_bits = bits_to_choose(all_pairs, pairs) + np.log2(n_labels)
-    document_bits = counts.sizes * bits_to_choose(pairs, len(table.columns))
-    return pairs, rule_bits, document_bits
+    document_bits = groups.sizes * bits_to_choose(pairs, attributes)
+    hypothesis_bits, data_bits = rule_bits.sum(), document_bits.sum()
+    return Score(
+        hypothesis_bits + data_bits, "mdl", clusters=groups.census(), n_labels=n_labels,
+        n_attributes=attributes, all_pairs=all_pairs, pairs=pairs, rule_bits=rule_bits,
+        document_bits=document_bits, hypothesis_bits=hypothesis_bits, data_bits=data_bits,
+        baseline_bits=len(table) * bits_to_choose(all_pairs, attributes),
+    )  # fmt: skip
 
 
 def bits_to_choose(n: ArrayLike, r: ArrayLike) -> np.ndarray:
     """log₂ C(n, r), through log-gamma because C(40000, 20000) overflows a float."""
+    from scipy.special import gammaln
+
     n, r = np.asarray(n), np.asarray(r)
     return (gammaln(n + 1) - gammaln(r + 1) - gammaln(n - r + 1)) / np.log(2)

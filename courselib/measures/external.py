@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import entr
 
 from courselib.contingency import Contingency, contingency
 from courselib.labels import Labels
-from courselib.messages import name_some, require_choice
+from courselib.messages import Remark, name_some, require_choice
 from courselib.score import Score, UndefinedError
 
 MOST_MATCHED_CELLS = 9_000_000  # a second or two, for SciPy's solver cannot be interrupted
@@ -104,14 +103,15 @@ def entropy(classes: Labels, clusters: Labels) -> Score:
 
 def position_of_class(classes: pd.Index, positive: Hashable) -> int:
     if positive is None or positive not in classes.tolist():
-        problem = "Say which class is positive" if positive is None else f"No class is {positive!r}"
-        raise ValueError(f"{problem}: set positive to one of {name_some(classes)}.")
+        cause = "No class is set as positive." if positive is None else f"No class is {positive!r}."
+        advice = f"Set positive to one of {name_some(classes)}."
+        raise ValueError(Remark(cause, advice, topic="positive"))
     return classes.tolist().index(positive)
 
 
 def bits(shares: np.ndarray) -> np.ndarray:
-    """-p log₂ p."""
-    return entr(shares) / np.log(2)
+    """-p log₂ p, for shares above 0."""
+    return shares * np.log2(1 / shares)
 
 
 def _largest_cells(values: np.ndarray, groups: np.ndarray, n_groups: int) -> np.ndarray:

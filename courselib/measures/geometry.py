@@ -1,21 +1,23 @@
 """Internal measures of shape: how tight the clusters are, and how far apart.
 
-`metric` is "euclidean", "manhattan", "chebyshev", "cosine" (1 - the cosine), or a number
-p ≥ 1 for the Lp distance.
+`metric` is "euclidean", "manhattan", "chebyshev", "cosine" (1 - the cosine), a number p ≥ 1 for
+the Lp distance, or another of SciPy's names, such as "jaccard" or "hamming". With "precomputed",
+the data are the n × n distances themselves.
 """
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from courselib.algebra.blocks import KEPT
 from courselib.algebra.centroids import Centred
-from courselib.algebra.distances import Metric, read_metric
+from courselib.algebra.distances import Metric, Precomputed, SciPyMetric, read_metric
 from courselib.algebra.pairwise import cluster_distances, within_clusters
-from courselib.algebra.vectors import Matrix, squared_lengths
+from courselib.algebra.vectors import Matrix, corner, squared_lengths
 from courselib.labels import Labels, Partition
 from courselib.messages import name_some, require_choice
 from courselib.score import Score, UndefinedError
-from courselib.table import Data, Table, read_clustered
+from courselib.table import Data, Table, read_clustered, read_data
 
 LINKAGES = {"single": np.minimum, "complete": np.maximum, "average": np.add, "centroid": np.minimum}
 
@@ -28,12 +30,11 @@ def cohesion(data: Data, clusters: Labels, *, metric: str | float = "euclidean")
     >>> cohesion([0, 1, 10, 12], [0, 0, 1, 1])
     6.0
     """
-    table, groups = read_clustered(data, clusters)
-    distance = read_metric(metric)
+    table, groups, distance = _read(data, clusters, metric)
     per_cluster = within_clusters(_points(table, distance), groups, distance, np.add)
     return Score(
         per_cluster.sum(), "cohesion",
-        metric=distance.name, table=table, clusters=groups, per_cluster=per_cluster,
+        metric=distance.name, clusters=groups.snapshot(table.index), per_cluster=per_cluster,
     )  # fmt: skip
 
 
@@ -50,26 +51,27 @@ def separation(
     [9.0, 12.0, 10.5, 10.5]
     """
     require_choice("linkage", linkage, LINKAGES)
-    table, groups = read_clustered(data, clusters)
+    table, groups, distance = _read(data, clusters, metric)
     _require_two_clusters(groups, "Separation")
-    distance, combine = read_metric(metric), LINKAGES[linkage]
+    combine = LINKAGES[linkage]
     if linkage == "centroid":
         points, parts = _centroid_points(table, groups, distance), Partition.singletons(groups.k)
     else:
         points, parts = _points(table, distance), groups
 
-    order, starts = parts.members.indices, parts.members.indptr[:-1]
+    order, starts = parts.members.indices, np.cumsum(parts.sizes) - parts.sizes
     nearest, per_cluster, kept = np.empty(groups.k, dtype=int), np.empty(groups.k), []
     for band, to_points in cluster_distances(points, parts, distance, combine):
         gaps = combine.reduceat(to_points[:, order], starts, axis=1)
         if linkage == "average":
-            gaps /= np.outer(groups.sizes[band], groups.sizes)
+            gaps /= np.outer(groups.sizes[band].astype(float), groups.sizes)
         np.fill_diagonal(gaps[:, band], np.inf)
         nearest[band], per_cluster[band] = gaps.argmin(axis=1), gaps.min(axis=1)
         kept.append(gaps[:, :KEPT].copy())
     return Score(
-        per_cluster.min(), "separation", linkage=linkage, metric=distance.name, table=table,
-        clusters=groups, gaps=np.vstack(kept), nearest=nearest, per_cluster=per_cluster,
+        per_cluster.min(), "separation", linkage=linkage, metric=distance.name,
+        clusters=groups.snapshot(table.index), gaps=corner(np.vstack(kept)), nearest=nearest,
+        per_cluster=per_cluster,
     )  # fmt: skip
 
 
@@ -82,10 +84,9 @@ def dunn(data: Data, clusters: Labels, metric: str | float = "euclidean") -> Sco
     >>> dunn([0, 1, 10, 12], [0, 0, 1, 1])
     4.5
     """
-    table, groups = read_clustered(data, clusters)
+    table, groups, distance = _read(data, clusters, metric)
     _require_two_clusters(groups, "The Dunn index")
     _require_a_shared_cluster(groups, "The Dunn index")
-    distance = read_metric(metric)
     gap = separation(table, groups, metric=metric)
     diameters = within_clusters(_points(table, distance), groups, distance, np.maximum)
     if gap == 0 and diameters.max() == 0:
@@ -106,17 +107,16 @@ def silhouette(data: Data, clusters: Labels, *, metric: str | float = "euclidean
     >>> round(silhouette([0, 1, 10, 11], [0, 0, 1, 1]), 6)
     0.899749
     """
-    table, groups = read_clustered(data, clusters)
+    table, groups, distance = _read(data, clusters, metric)
     _require_two_clusters(groups, "The silhouette")
     _require_a_shared_cluster(groups, "The silhouette")
-    distance = read_metric(metric)
     a, b, nearest = _mean_distances(_points(table, distance), groups, distance)
     alone = groups.sizes[groups.codes] == 1
-    larger = np.maximum(a, b)
-    per_document = np.divide(b - a, larger, out=np.zeros_like(a), where=~alone & (larger > 0))
+    with np.errstate(invalid="ignore"):  # 0 / 0, where a document coincides with all near it
+        per_document = np.where(alone | (a == b), 0, (b - a) / np.maximum(a, b))
     return Score(
-        per_document.mean(), "silhouette", metric=distance.name,
-        table=table, clusters=groups, a=a, b=b, nearest=nearest, per_document=per_document,
+        per_document.mean(), "silhouette", a=a, b=b, nearest=nearest, per_document=per_document,
+        metric=distance.name, clusters=groups.snapshot(table.index),
     )  # fmt: skip
 
 
@@ -142,7 +142,7 @@ def davies_bouldin(data: Data, clusters: Labels) -> Score:
         rivals[band], per_cluster[band] = ratios.argmax(axis=1), ratios.max(axis=1)
         gaps_to_rivals[band] = gaps[np.arange(len(gaps)), rivals[band]]
     return Score(
-        per_cluster.mean(), "davies_bouldin", clusters=groups,
+        per_cluster.mean(), "davies_bouldin", clusters=groups.census(),
         scatter=scatter, rivals=rivals, gaps=gaps_to_rivals, per_cluster=per_cluster,
     )  # fmt: skip
 
@@ -169,7 +169,7 @@ def calinski_harabasz(data: Data, clusters: Labels) -> Score:
         raise UndefinedError("All the documents are equal, so Calinski-Harabasz is 0 / 0.")
     return Score(
         (b / (k - 1)) / (w / (n - k)) if w else np.inf, "calinski_harabasz",
-        clusters=groups, within=within, between=between, w=w, b=b,
+        clusters=groups.census(), within=within, between=between, w=w, b=b,
     )  # fmt: skip
 
 
@@ -188,7 +188,20 @@ def _mean_distances(points: Matrix, groups: Partition, metric: Metric) -> tuple[
     return a, b, nearest
 
 
+def _read(data: Data, clusters: Labels, metric: str | float) -> tuple[Table, Partition, Metric]:
+    table = read_data(data)
+    if metric == "precomputed":
+        distance: Metric = Precomputed("precomputed", distances=table.distances)
+    else:
+        distance = read_metric(metric)
+    return *read_clustered(table, clusters), distance
+
+
 def _points(table: Table, metric: Metric) -> Matrix:
+    if isinstance(metric, Precomputed):
+        return np.arange(len(table))
+    if metric.name == "hamming" and table.holds_words.any():  # it only asks whether values differ
+        return np.column_stack([pd.factorize(column)[0] for _, column in table.values.items()])
     return table.unit_vectors if metric.is_cosine else table.vectors
 
 
@@ -198,6 +211,10 @@ def _centred_near_origin(table: Table, groups: Partition) -> Centred:
 
 
 def _centroid_points(table: Table, groups: Partition, metric: Metric) -> Matrix:
+    if isinstance(metric, Precomputed | SciPyMetric):
+        raise ValueError(
+            f'Centroid linkage needs an Lp distance or cosine, not {metric.name}. Use "average".'
+        )
     if not metric.is_cosine:
         return _centred_near_origin(table, groups).centroids
     centroids = Centred(table.vectors, groups).centroids

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import sqrt
+from typing import Any
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def pairwise_precision(classes: Labels, clusters: Labels) -> Score:
     """
     pairs = pair_counts(classes, clusters)
     _require_pairs(pairs.same_cluster, "a cluster")
-    return Score(pairs.tp / pairs.same_cluster, "pairwise_precision", pairs=pairs)
+    return _score(pairs, pairs.tp / pairs.same_cluster, "pairwise_precision")
 
 
 def pairwise_recall(classes: Labels, clusters: Labels) -> Score:
@@ -69,7 +70,7 @@ def pairwise_recall(classes: Labels, clusters: Labels) -> Score:
     """
     pairs = pair_counts(classes, clusters)
     _require_pairs(pairs.same_class, "a class")
-    return Score(pairs.tp / pairs.same_class, "pairwise_recall", pairs=pairs)
+    return _score(pairs, pairs.tp / pairs.same_class, "pairwise_recall")
 
 
 def pairwise_f(classes: Labels, clusters: Labels) -> Score:
@@ -81,7 +82,7 @@ def pairwise_f(classes: Labels, clusters: Labels) -> Score:
     pairs = pair_counts(classes, clusters)
     together = pairs.same_cluster + pairs.same_class
     _require_pairs(together, "a cluster or a class")
-    return Score(2 * pairs.tp / together, "pairwise_f", pairs=pairs)
+    return _score(pairs, 2 * pairs.tp / together, "pairwise_f")
 
 
 def fowlkes_mallows(classes: Labels, clusters: Labels) -> Score:
@@ -93,7 +94,7 @@ def fowlkes_mallows(classes: Labels, clusters: Labels) -> Score:
     pairs = pair_counts(classes, clusters)
     _require_pairs(pairs.same_cluster + pairs.same_class, "a cluster or a class")
     value = sqrt(pairs.tp**2 / (pairs.same_cluster * pairs.same_class)) if pairs.tp else 0
-    return Score(value, "fowlkes_mallows", pairs=pairs)
+    return _score(pairs, value, "fowlkes_mallows")
 
 
 def rand(classes: Labels, clusters: Labels) -> Score:
@@ -103,7 +104,7 @@ def rand(classes: Labels, clusters: Labels) -> Score:
     0.5
     """
     pairs = pair_counts(classes, clusters)
-    return Score((pairs.tp + pairs.tn) / pairs.total if pairs.total else 1, "rand", pairs=pairs)
+    return _score(pairs, (pairs.tp + pairs.tn) / pairs.total if pairs.total else 1, "rand")
 
 
 def adjusted_rand(classes: Labels, clusters: Labels) -> Score:
@@ -119,11 +120,16 @@ def adjusted_rand(classes: Labels, clusters: Labels) -> Score:
     expected = Fraction(pairs.same_cluster * pairs.same_class, max(pairs.total, 1))
     most = Fraction(pairs.same_cluster + pairs.same_class, 2)
     value = (pairs.tp - expected) / (most - expected) if most != expected else 1
-    return Score(value, "adjusted_rand", pairs=pairs, expected=float(expected), most=float(most))
+    return _score(pairs, value, "adjusted_rand", expected=float(expected), most=float(most))
+
+
+def _score(pairs: PairConfusion, value: Any, measure: str, **working: float) -> Score:
+    return Score(value, measure, pairs=pairs, table=pairs.table, **working)
 
 
 def _pairs_within(sizes: np.ndarray) -> int:
     """Σ C(size, 2)."""
+    sizes = sizes.astype(np.int64, copy=False)  # in a browser, counts have 32 bits
     return int(sizes @ (sizes - 1)) // 2
 
 

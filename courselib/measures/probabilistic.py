@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from numbers import Real
 
 import numpy as np
-from scipy.special import logsumexp
 
 from courselib.algebra.blocks import KEPT, blocks
 from courselib.algebra.centroids import Centred
-from courselib.algebra.nominal import ValueCounts
-from courselib.algebra.vectors import dense, squared_lengths
+from courselib.algebra.vectors import corner, dense, squared_lengths
 from courselib.labels import Labels, Partition
 from courselib.messages import name_some, require_choice
 from courselib.progress import tracked
@@ -29,6 +27,8 @@ def log_likelihood(data: Data, clusters: Labels, *, model: str = "nominal") -> S
     >>> round(log_likelihood(["heads", "tails"], [0, 0]), 3)  # ln ¼
     -1.386
     """
+    from scipy.special import logsumexp
+
     require_choice("model", model, ["nominal", "normal"])
     table, groups = read_clustered(data, clusters)
     weights = groups.sizes / len(groups)
@@ -41,8 +41,8 @@ def log_likelihood(data: Data, clusters: Labels, *, model: str = "nominal") -> S
     if model == "nominal":
         per_document = per_document.clip(max=0)
     return Score(
-        per_document.sum(), "log_likelihood", model=model, table=table, clusters=groups,
-        weights=weights, given_cluster=np.vstack(kept), per_document=per_document,
+        per_document.sum(), "log_likelihood", model=model, clusters=groups.snapshot(table.index),
+        weights=weights, given_cluster=corner(np.vstack(kept)), per_document=per_document,
     )  # fmt: skip
 
 
@@ -59,14 +59,11 @@ def bic(data: Data, clusters: Labels, model: str = "nominal") -> Score:
     table, groups = read_clustered(data, clusters)
     fit = float(log_likelihood(table, groups, model=model))
     attributes = len(table.columns)
-    if model == "nominal":
-        each = int(np.count_nonzero(table.nominal.frequencies)) - attributes
-    else:
-        each = 2 * attributes
+    each = table.nominal.n_pairs - attributes if model == "nominal" else 2 * attributes
     parameters = groups.k - 1 + groups.k * each
     return Score(
-        -2 * fit + parameters * np.log(len(table)), "bic",
-        model=model, clusters=groups, log_likelihood=fit, each=each, parameters=parameters,
+        -2 * fit + parameters * np.log(len(table)), "bic", model=model,
+        clusters=groups.census(), log_likelihood=fit, each=each, parameters=parameters,
     )  # fmt: skip
 
 
@@ -79,14 +76,20 @@ def category_utility(data: Data, clusters: Labels, *, sum_over: str = "values") 
     >>> category_utility(["x", "x", "y", "y"], [0, 0, 1, 1])
     0.25
     """
+    require_choice("sum_over", sum_over, ["values", "documents"])
     table, groups = read_clustered(data, clusters)
-    counts = table.nominal.count(groups.members)
-    within, overall, per_cluster = utilities(table, counts, sum_over)
-    utility = per_cluster.mean()
+    frequencies, counts = table.nominal.frequencies, table.nominal.count(groups.members)
+    repeats = frequencies if sum_over == "documents" else np.ones_like(frequencies)
+    weights = groups.sizes / len(groups)  # P(D_j)
+    within = counts.sum_of_squares(repeats) / counts.sizes**2  # Σ P(a = v | D_j)²
+    overall = frequencies**2 @ repeats / len(groups) ** 2  # Σ P(a = v)²
+    per_cluster = weights * (within - overall)
+    utility = per_cluster.sum() / groups.k
     return Score(
         max(utility, 0) if sum_over == "values" else utility, "category_utility",
-        sum_over=sum_over, table=table, clusters=groups, counts=counts,
-        weights=groups.sizes / len(groups), within=within, overall=overall, per_cluster=per_cluster,
+        sum_over=sum_over, clusters=groups.census(),
+        counts=table.nominal.excerpt(counts), all_pairs=table.nominal.n_pairs,
+        weights=weights, within=within, overall=overall, per_cluster=per_cluster,
     )  # fmt: skip
 
 
@@ -107,22 +110,10 @@ def normal_category_utility(data: Data, clusters: Labels, *, acuity: float = 1.0
     weights = groups.sizes / len(groups)
     per_cluster = weights * (within - overall)
     return Score(
-        per_cluster.mean(), "normal_category_utility", acuity=acuity, table=table, clusters=groups,
-        deviations=deviations, overall_deviations=overall_deviations,
+        per_cluster.mean(), "normal_category_utility", acuity=acuity, clusters=groups.census(),
+        attributes=table.columns, deviations=deviations, overall_deviations=overall_deviations,
         weights=weights, within=within, overall=overall, per_cluster=per_cluster,
     )  # fmt: skip
-
-
-def utilities(
-    table: Table, counts: ValueCounts, sum_over: str = "values"
-) -> tuple[np.ndarray, float, np.ndarray]:
-    """Σ P(a = v | D_j)² for each cluster, Σ P(a = v)², and P(D_j) times their difference."""
-    require_choice("sum_over", sum_over, ["values", "documents"])
-    frequencies = table.nominal.frequencies
-    repeats = frequencies if sum_over == "documents" else np.ones_like(frequencies)
-    within = counts.sum_of_squares(repeats) / counts.sizes**2
-    overall = frequencies**2 @ repeats / len(table) ** 2
-    return within, overall, counts.sizes / len(table) * (within - overall)
 
 
 def _nominal_model(table: Table, groups: Partition) -> Bands:
@@ -166,4 +157,4 @@ def _peakedness(centred: Centred, acuity: float) -> tuple[np.ndarray, np.ndarray
         deviations = np.sqrt(dense(variances[band]) * to_sample[band, None]).clip(min=acuity)
         sums.append((1 / deviations).sum(axis=1) / (2 * np.sqrt(np.pi)))
         kept.append(deviations[:, :KEPT].copy())
-    return np.concatenate(sums), np.vstack(kept)
+    return np.concatenate(sums), corner(np.vstack(kept))

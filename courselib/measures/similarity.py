@@ -7,7 +7,7 @@ thousands of candidate clusters at once.
 import numpy as np
 
 from courselib.algebra.centroids import Centred
-from courselib.algebra.vectors import Matrix, member_dots, scale_rows, squared_lengths
+from courselib.algebra.vectors import Matrix, corner, member_dots, scale_rows, squared_lengths
 from courselib.labels import Labels
 from courselib.messages import name_some, require_choice
 from courselib.score import Score, UndefinedError
@@ -33,8 +33,9 @@ def sse(data: Data, clusters: Labels, *, form: str = "centroid") -> Score:
         terms = squared_pair_distances(centred.vectors, groups.members)
         per_cluster = terms / (2 * groups.sizes)
     return Score(
-        per_cluster.sum(), "sse", form=form, table=table, clusters=groups,
-        centroids=centred.centroids, terms=terms, per_cluster=per_cluster,
+        per_cluster.sum(), "sse", form=form, clusters=groups.snapshot(table.index),
+        attributes=table.columns, centroids=corner(centred.centroids),
+        terms=terms, per_cluster=per_cluster,
     )  # fmt: skip
 
 
@@ -57,8 +58,9 @@ def centroid_similarity(data: Data, clusters: Labels) -> Score:
         )
     per_cluster = cosines.sum(axis=1).clip(max=groups.sizes)
     return Score(
-        per_cluster.sum(), "centroid_similarity", table=table, clusters=groups,
-        centroids=centroids, per_document=cosines.sum(axis=0), per_cluster=per_cluster,
+        per_cluster.sum(), "centroid_similarity", clusters=groups.snapshot(table.index),
+        attributes=table.columns, centroids=corner(centroids),
+        per_document=cosines.sum(axis=0), per_cluster=per_cluster,
     )  # fmt: skip
 
 
@@ -73,10 +75,10 @@ def pairwise_similarity(data: Data, clusters: Labels) -> Score:
     """
     table, groups = read_clustered(data, clusters)
     pair_sums = pair_cosines(table.unit_vectors, groups.members)
-    intracluster = (pair_sums / groups.sizes**2).clip(max=1)
+    intracluster = (pair_sums / groups.sizes.astype(float) ** 2).clip(max=1)
     per_cluster = groups.sizes * intracluster / 2
     return Score(
-        per_cluster.sum(), "pairwise_similarity", table=table, clusters=groups,
+        per_cluster.sum(), "pairwise_similarity", clusters=groups.census(),
         pair_sums=pair_sums, intracluster=intracluster, per_cluster=per_cluster,
     )  # fmt: skip
 

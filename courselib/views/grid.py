@@ -38,7 +38,7 @@ class Grid:
     most_columns: int = MOST_COLUMNS
 
     def html(self) -> str:
-        columns = self._cells()
+        columns = self.cells()
         last = len(columns[0][1]) - 1
         rows = []
         for row in range(last + 1):
@@ -55,11 +55,11 @@ class Grid:
         return (
             '<div style="overflow-x:auto"><table style="border-collapse:collapse;margin:6px 0;'
             f'width:auto;table-layout:auto;font-size:1em;color:inherit">{"".join(rows)}</table></div>'
-        ) + "".join(f'<div style="opacity:0.75">{note}</div>' for note in self._left_out())
+        ) + "".join(f'<div style="opacity:0.75">{note}</div>' for note in self.left_out())
 
     def text(self) -> str:
         padded = []
-        for column, (left, texts) in enumerate(self._cells()):
+        for column, (left, texts) in enumerate(self.cells()):
             stars = ["*" * ((row - 1, column - 1) in self.marked) for row in range(len(texts))]
             cells = [
                 textwrap.wrap(star + as_text(text), WRAP_AT) or [""]
@@ -74,9 +74,9 @@ class Grid:
             for row in zip(*padded, strict=True)
             for line in zip_longest(*(cell for _, cell in row), fillvalue="")
         ]
-        return "\n".join([*lines, *self._left_out()])
+        return "\n".join([*lines, *self.left_out()])
 
-    def _cells(self) -> list[tuple[bool, list[str]]]:
+    def cells(self) -> list[tuple[bool, list[str]]]:
         """For each column shown: whether it is left-aligned, and its texts from the top down."""
         names = [
             name if isinstance(name, str) else str(name) for name in self.names[: self.most_rows]
@@ -89,7 +89,7 @@ class Grid:
             cells.append((wordy or long, [heading, *format_all(shown, self.digits)]))
         return cells
 
-    def _left_out(self) -> list[str]:
+    def left_out(self) -> list[str]:
         rows, columns = self.shape or (len(self.names), len(self.columns))
         hidden = {
             "row": rows - min(len(self.names), self.most_rows),

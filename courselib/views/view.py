@@ -1,6 +1,6 @@
 """What a cell shows: the same content as HTML in a notebook and as text anywhere else."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from courselib.views.formula import Math, as_html, as_text
 from courselib.views.grid import Grid
+from courselib.views.typesetting import Language, LaTeX, Markdown
 
 Block = Grid | Math | str
 FORMULA = "font-family:Georgia,serif;font-size:1.2em;margin:6px 0"
@@ -27,6 +28,17 @@ class View:
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         return {"text/html": self._repr_html_(), "text/plain": str(self)}
+
+    def to_markdown(self) -> str:
+        return "\n\n".join(self._typeset(Markdown())) + "\n"
+
+    def to_latex(self) -> str:
+        """Paragraphs and `tabular`s, which need no package."""
+        paragraphs = (rf"\noindent {part}" for part in self._typeset(LaTeX()))
+        return "\n\n\\smallskip\n".join(paragraphs) + "\n"
+
+    def _typeset(self, language: Language) -> Iterator[str]:
+        return map(language.block, self.blocks)
 
 
 def show(table: pd.DataFrame | pd.Series, *, digits: int = 3, rows: int = 30) -> View:

@@ -1,7 +1,6 @@
 """Labels and numbers on which other clustering tools have gone wrong."""
 
 import math
-import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -11,19 +10,12 @@ from scipy import sparse
 
 import courselib as cl
 from courselib.measures.catalogue import CATALOGUE
+from tests.support.measuring import MB, traced
 
 d = cl.load_departments()
 NUMERIC = [m.function for m in CATALOGUE.values() if m.needs == "numbers"]
 NOMINAL = [m.function for m in CATALOGUE.values() if m.needs == "nominal"]
 EXTERNAL = [m.function for m in CATALOGUE.values() if m.is_external]
-
-
-def peak_megabytes(work):
-    tracemalloc.start()
-    try:
-        return work(), tracemalloc.get_traced_memory()[1] / 1e6
-    finally:
-        tracemalloc.stop()
 
 
 @pytest.mark.parametrize("dtype", [np.int32, np.int64, np.uint8, float])
@@ -113,8 +105,8 @@ def test_sparse_data():
 def test_sparse_data_is_never_made_dense(measure):
     n, width = 1_000, 200_000  # 1,600 MB if dense
     data = sparse.csr_array((np.ones(n), (np.arange(n), np.arange(n) * 7 % 50)), shape=(n, width))
-    score, megabytes = peak_megabytes(lambda: measure(data, np.arange(n) % 3))
-    assert not math.isnan(score) and megabytes < 200
+    score, peak = traced(lambda: measure(data, np.arange(n) % 3))
+    assert not math.isnan(score) and peak < 200 * MB
 
 
 def test_coinciding_centroids_are_infinitely_bad():
@@ -156,8 +148,8 @@ def test_cosines_and_densities_under_scaling(scale):
 
 def test_the_silhouette_needs_no_square_matrix():
     labels = np.arange(30_000) % 2  # 7,200 MB of distances
-    score, megabytes = peak_megabytes(lambda: cl.silhouette(labels, labels))
-    assert score == 1 and megabytes < 500
+    score, peak = traced(lambda: cl.silhouette(labels, labels))
+    assert score == 1 and peak < 500 * MB
 
 
 def test_zero_variance():

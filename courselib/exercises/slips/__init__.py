@@ -27,10 +27,10 @@ class Worked:
 
 
 def worked(score: Score, data: Any = None) -> Worked:
-    """The slips of an internal measure need its `data` again, since a Score does not keep them."""
-    w = SimpleNamespace(**vars(score.working))
-    if not CATALOGUE[score.measure].is_external:
-        w.data = getattr(w, "table", None) if data is None else read_data(data)
+    """An internal measure's slips are redone on its `data`, which a Score does not keep."""
+    if data is None and not CATALOGUE[score.measure].is_external:
+        return Worked(score, explain(score), {})
+    w = SimpleNamespace(**vars(score.working), data=None if data is None else read_data(data))
     slips: Slips = {}
     for family in (internal, external, pairs, geometry):
         if hasattr(family, score.measure):

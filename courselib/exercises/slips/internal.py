@@ -82,6 +82,9 @@ def bic(score: Score, w: Any) -> Slips:
 
 
 def category_utility(score: Score, w: Any) -> Slips:
+    counts = w.counts.to_numpy()
+    gains = (counts[:, 1:] / w.clusters.sizes) ** 2 - (counts[:, :1] / len(w.clusters)) ** 2
+    per_pair = gains @ w.weights / w.clusters.k
     slips = {
         NO_DIVISION: score * w.clusters.k,
         UNWEIGHTED: (w.within - w.overall).mean() / w.clusters.k,
@@ -92,14 +95,11 @@ def category_utility(score: Score, w: Any) -> Slips:
             (w.weights * w.within).mean()
         ),
         "That counts a value once per document, as the slide's 3.336 does. Count it once.": (
-            cl.category_utility(w.data, w.clusters, sum_over="documents")
+            counts[:, 0] @ per_pair
         ),
     }
-    if not w.data.holds_words.any():
-        values = w.data.vectors
-        shares = w.clusters.members @ values / w.clusters.sizes[:, None]
-        gains = (shares**2 - values.mean(axis=0) ** 2).sum(axis=1)
-        slips["That counts only the value 1. A 0 is a value too."] = (w.weights * gains).mean()
+    if (ones := w.counts.index.str.endswith(" = 1")).any():
+        slips["That counts only the value 1. A 0 is a value too."] = per_pair[ones].sum()
     return slips
 
 
@@ -125,7 +125,7 @@ def mdl(score: Score, w: Any) -> Slips:
             w.hypothesis_bits + (w.document_bits / w.clusters.sizes).sum()
         ),
         "That lets a document choose among all the pairs. Its rule has narrowed them down.": (
-            w.hypothesis_bits + len(w.clusters) * bits_to_choose(w.all_pairs, len(w.data.columns))
+            w.hypothesis_bits + len(w.clusters) * bits_to_choose(w.all_pairs, w.n_attributes)
         ),
     }
     if w.n_labels == 2:  # the label's bit is then often written as a plain 1

@@ -1,0 +1,11 @@
+"""What `import courselib` costs, which is most felt in a browser."""
+
+import subprocess
+import sys
+
+
+def test_importing_courselib_loads_nothing_heavy():
+    heavy = {"matplotlib", "ipywidgets", "sklearn", "IPython", "threadpoolctl", "tqdm"}
+    heavy |= {f"scipy.{part}" for part in ("special", "stats", "spatial", "optimize", "linalg")}
+    code = f"import sys, courselib; print(sorted(set(sys.modules) & {heavy}))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
