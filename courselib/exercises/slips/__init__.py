@@ -27,7 +27,7 @@ class Worked:
 
 
 def worked(score: Score, data: Any = None) -> Worked:
-    """An internal measure's slips are redone on its `data`, which a Score does not keep."""
+    """An internal measure's slips need its `data` again, since a Score does not keep them."""
     if data is None and not CATALOGUE[score.measure].is_external:
         return Worked(score, explain(score), {})
     w = SimpleNamespace(**vars(score.working), data=None if data is None else read_data(data))

@@ -3,9 +3,6 @@
 from math import log, log10
 from typing import Any
 
-from scipy.optimize import linear_sum_assignment
-from scipy.special import entr
-
 from courselib.exercises.slips.common import (
     BASE_TEN,
     IS_PRECISION,
@@ -17,10 +14,13 @@ from courselib.exercises.slips.common import (
     Slips,
     share,
 )
+from courselib.measures.external import bits
 from courselib.score import Score
 
 
 def accuracy(score: Score, w: Any) -> Slips:
+    from scipy.optimize import linear_sum_assignment
+
     counts, n = w.table.to_frame().to_numpy(), w.table.n
     return {
         "That is the error. Accuracy is the share that is right.": 1 - score,
@@ -74,7 +74,7 @@ def f_measure(score: Score, w: Any) -> Slips:
 
 def entropy(score: Score, w: Any) -> Slips:
     table = w.table
-    of_clusters = entr(table.counts / table.class_sizes[table.rows]) / log(2)
+    of_clusters = bits(table.counts / table.class_sizes[table.rows])
     return {
         NATURAL_LOG: score * log(2),
         BASE_TEN: score * log10(2),

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 import courselib as cl
 from courselib.exercises.slips.common import NO_DIVISION, Slips
@@ -40,8 +39,8 @@ def dunn(score: Score, w: Any) -> Slips:
 
 
 def silhouette(score: Score, w: Any) -> Slips:
-    codes = w.clusters.codes
-    sizes, distances = w.clusters.sizes[codes], cdist(w.data.vectors, w.data.vectors)
+    codes, points = w.clusters.codes, w.data.vectors
+    sizes, distances = w.clusters.sizes[codes], np.linalg.norm(points[:, None] - points, axis=2)
     nearest = np.where(codes[:, None] == codes, np.inf, distances).min(axis=1)
 
     def mean_width(a: np.ndarray, b: np.ndarray) -> float:

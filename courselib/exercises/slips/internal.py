@@ -4,7 +4,6 @@ from math import log, log10, pi, sqrt
 from typing import Any
 
 import numpy as np
-from scipy.special import logsumexp
 
 import courselib as cl
 from courselib.exercises.slips.common import (
@@ -61,7 +60,7 @@ def log_likelihood(score: Score, w: Any) -> Slips:
         "That is the mean per document. Add the logarithms, and do not divide.": score / n,
         "That uses only each document's own cluster. Add over all the clusters.": own.sum(),
         "That leaves out the weights, each cluster's share of the documents.": (
-            logsumexp(w.given_cluster, axis=0).sum()
+            np.logaddexp.reduce(w.given_cluster).sum()
         ),
     }
 
