@@ -1,7 +1,7 @@
 """Predict: choose one of a few outcomes."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,25 +27,34 @@ SYNONYMS = {
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Choice(Exercise):
-    outcome: Option  # found by running the experiment
+    outcome: Option  # what the experiment shows
     experiment: Sequence[Part]
     replies: Mapping[Any, str]  # to each wrong option
 
     def judge(self, answer: Any) -> Feedback:
-        options = [self.outcome, *self.replies]
-        chosen = [option for option in options if _means(answer, option)]
-        if len(chosen) != 1:
-            listed = ", ".join(sorted(map(_as_typed, options)))  # sorted, to hide which is right
-            raise UnreadableError(f"Answer with one of {listed}.")
-        if chosen == [self.outcome]:
+        chosen = read_choice(answer, [self.outcome, *self.replies])
+        if chosen == self.outcome:
             return self.right(*self.experiment)
-        return Feedback("wrong", self.replies[chosen[0]], slip=self.replies[chosen[0]])
+        return Feedback("wrong", self.replies[chosen], slip=self.replies[chosen])
 
     def model_answer(self) -> Option:
         return self.outcome
 
     def working(self) -> list[Part]:
         return [f"The answer is {_as_typed(self.outcome)}.", *self.experiment]
+
+
+def read_choice(answer: Any, options: Collection[Option]) -> Option:
+    """The option that a student means, or an `UnreadableError` that lists them all.
+
+    >>> read_choice("It goes up.", ["rises", "falls"])
+    'rises'
+    """
+    meant = [option for option in options if _means(answer, option)]
+    if len(meant) != 1:
+        listed = ", ".join(sorted(map(_as_typed, options)))  # sorted, to hide which is right
+        raise UnreadableError(f"Answer with one of {listed}.")
+    return meant[0]
 
 
 def direction(before: float, after: float) -> str:

@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 
 import nbformat
+import numpy as np
+import pandas as pd
 
 LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9][0-9]_*.ipynb"))
 
@@ -32,3 +34,25 @@ def output_text(cell):
 def shown_text(path):
     """All that a lesson's cells display, as plain text."""
     return "\n".join(filter(None, map(output_text, code_cells(read(path)))))
+
+
+def moved(clusters, **pages):
+    """The clustering after some cards are dragged: moved(classes, Art="A")."""
+    return clusters.astype(object).mask(clusters.index.isin(pages), pd.Series(pages))
+
+
+def single_moves(classes):
+    """For each page, the classes A and B with that page on the other side."""
+    other = {"A": "B", "B": "A"}
+    return {page: moved(classes, **{page: other[side]}) for page, side in classes.items()}
+
+
+def random_cuts(n, rounds=50):
+    """Pairs of a random clustering of n documents, and the same with one cluster cut in two."""
+    random = np.random.default_rng(0)
+    for _ in range(rounds):
+        whole = random.integers(random.integers(1, 6), size=n)
+        yield (
+            whole,
+            np.where((whole == whole[0]) & (random.random(n) < 0.5), whole.max() + 1, whole),
+        )
