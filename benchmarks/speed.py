@@ -14,14 +14,16 @@ import courselib as cl
 from benchmarks import inputs
 from benchmarks.report import duration, figure, row, start_table, take_turn
 from courselib.contingency import contingency
+from courselib.table import read_data
 
 SKLEARN = {
     "adjusted_rand": metrics.adjusted_rand_score,
     "nmi": metrics.normalized_mutual_info_score,
+    "ami": metrics.adjusted_mutual_info_score,
     "fowlkes_mallows": metrics.fowlkes_mallows_score,
     "rand": metrics.rand_score,
 }
-SAMPLED_SPLITS = 1000
+SAMPLED_SPLITS, SAMPLED_TERMS = 1000, 300
 
 
 @dataclass(frozen=True)
@@ -77,13 +79,19 @@ def _labels() -> Iterator[Race]:
         partial(contingency, classes, clusters), lambda: np.bincount(classes * inputs.K + clusters),
         comparable=lambda table: table.to_frame().to_numpy().ravel(),
     )  # fmt: skip
-    yield _externals("`evaluate`, all external measures, same labels", 40, classes, clusters)
+    for k in (10, 100):
+        labels = inputs.labels(10**6, k)
+        yield Race(
+            f"`ami`, 10⁶ integer labels, k = {k}", "scikit-learn", 40,
+            partial(cl.ami, *labels), partial(metrics.adjusted_mutual_info_score, *labels),
+        )  # fmt: skip
+    yield _externals("`evaluate`, all external measures, k = 10", 60, classes, clusters)
     yield _externals("The same with string labels", 10, *inputs.words(10**6))
 
 
 def _externals(work: str, target: float, classes: np.ndarray, clusters: np.ndarray) -> Race:
     return Race(
-        work, "scikit-learn's four", target,
+        work, "scikit-learn's five", target,
         partial(cl.evaluate, clusters, classes=classes, positive=classes[0]),
         lambda: [peer(classes, clusters) for peer in SKLEARN.values()],
         comparable=lambda scores: scores.loc[list(SKLEARN), "clusters"],
@@ -110,6 +118,7 @@ def _splits() -> Iterator[Race]:
     yield _best_split(tfidf, cl.centroid_similarity)
     yield _best_split(binary, cl.category_utility)
     yield _best_split(binary, cl.mdl)
+    yield _ranking()
 
 
 def _best_split(data: np.ndarray, measure: Callable[..., float]) -> Race:
@@ -122,4 +131,18 @@ def _best_split(data: np.ndarray, measure: Callable[..., float]) -> Race:
         lambda: [measure(data, split) for split in splits],
         comparable=lambda _: scores[sample],
         extrapolation=len(scores) / SAMPLED_SPLITS,
+    )  # fmt: skip
+
+
+def _ranking() -> Race:
+    has_term = cl.load_web_collection().counts > 0
+    table, terms = read_data(has_term), has_term.shape[1]  # the calls share one reading
+    sample = np.random.default_rng(0).choice(terms, SAMPLED_TERMS, replace=False)
+    splits = has_term[:, sample].toarray().T.astype(int)
+    return Race(
+        f"`rank_attributes` by `mdl`, the web collection's {terms:,} terms", "a call per term", 10,
+        partial(cl.rank_attributes, has_term),
+        lambda: [cl.mdl(table, split) for split in splits],
+        comparable=lambda ranking: ranking.loc[sample],
+        extrapolation=terms / SAMPLED_TERMS,
     )  # fmt: skip

@@ -25,6 +25,7 @@ def test_evaluate_has_a_row_per_measure_and_a_column_per_clustering():
     assert result.loc["entropy"].tolist() == approx([0.878176, 0.869204], abs=1e-6)
     assert result.loc["mdl"].tolist() == approx([186.205, 182.977], abs=1e-3)
     assert "*0.8692" in repr(result) and "*0.8782" not in repr(result)
+    assert "f_measure" in repr(result) and ">F-measure<" in result._repr_html_()
 
 
 def test_evaluate_says_what_does_not_apply_and_why():

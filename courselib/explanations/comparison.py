@@ -15,6 +15,7 @@ from courselib.views.grid import MOST_COLUMNS, Grid, format_all
 from courselib.views.view import View, frame_grid
 
 HIGHER_IS_BETTER = {"coverage": True} | {n: m.higher_is_better for n, m in CATALOGUE.items()}
+TITLES = {"coverage": "Coverage"} | {name: m.title for name, m in CATALOGUE.items()}
 
 
 class Evaluation(pd.DataFrame):
@@ -83,30 +84,29 @@ class Evaluation(pd.DataFrame):
             return super().to_latex(buf, **options)
         return _deliver(self._view(whole=True).to_latex(), buf)
 
-    def _view(self, whole: bool = False) -> View:
-        size: dict[str, Any] = {
-            "most_rows": len(self),
-            "most_columns": self.shape[1] + 1 if whole else MOST_COLUMNS,
-        }
+    def _view(self, titles: bool = False, whole: bool = False) -> View:
+        """Plain text calls a measure by its name, a page by its title, and a report by both."""
+        width = self.shape[1] + 2 if whole else MOST_COLUMNS
+        size: dict[str, Any] = {"most_rows": len(self), "most_columns": width}
         if not self.index.isin(HIGHER_IS_BETTER).all() or any(t.kind != "f" for t in self.dtypes):
             return View(frame_grid(self, **size), *self.remarks())  # the user has edited it
         values, higher = self.to_numpy(), [HIGHER_IS_BETTER[name] for name in self.index]
         rows = [format_all(row, 4) for row in values]
-        columns = [
-            ("better", ["higher ↑" if up else "lower ↓" for up in higher]),
-            *((name, [row[at] for row in rows]) for at, name in enumerate(self.columns)),
-        ]
+        before = [("name", self.index.tolist())] * whole
+        before.append(("better", ["higher ↑" if up else "lower ↓" for up in higher]))
+        columns = [(name, [row[at] for row in rows]) for at, name in enumerate(self.columns)]
         marked = set()
         if self.shape[1] > 1:
             best = np.where(higher, self.max(axis=1), self.min(axis=1))
             winners = np.isclose(values, best[:, None], rtol=1e-12, atol=0)
-            marked = {(row, column + 1) for row, column in np.argwhere(winners)}
+            marked = {(row, column + len(before)) for row, column in np.argwhere(winners)}
         key = ["The best in each row is in bold."] * (whole and bool(marked))
-        grid = Grid("measure", self.index, columns, marked=marked, **size)
+        names = self.index.map(TITLES) if titles or whole else self.index
+        grid = Grid("measure", names, before + columns, marked=marked, **size)
         return View(grid, *key, *self.remarks())
 
     def _repr_html_(self) -> str:
-        return self._view()._repr_html_()
+        return self._view(titles=True)._repr_html_()
 
     def __repr__(self) -> str:
         return str(self._view())

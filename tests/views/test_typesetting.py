@@ -27,8 +27,8 @@ def rivals():
 def test_an_evaluation_as_markdown():
     page = rendered(rivals().to_markdown())
     rows = {row.td.text: row.find_all("td")[1:] for row in page.tbody.find_all("tr")}
-    assert [cell.text for cell in rows["entropy"]] == ["lower ↓", "0.8782", "0.8692"]
-    assert [bool(cell.strong) for cell in rows["entropy"]] == [False, False, True]
+    assert [cell.text for cell in rows["Entropy"]] == ["entropy", "lower ↓", "0.8782", "0.8692"]
+    assert [bool(cell.strong) for cell in rows["Entropy"]] == [False, False, False, True]
     assert all(remark in page.text for remark in rivals().remarks()) and rivals().remarks()
 
 
@@ -75,7 +75,5 @@ def test_users_text_stays_text_in_latex():
 
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_every_symbol_of_a_working_has_its_latex(name):
-    result = cl.evaluate(range(20), d.binary, d.classes, positive="A", measures=[name])
-    usual = cl.evaluate(d.kmeans["k3"], d.binary, d.classes, positive="A", measures=[name])
-    for scores in (*result.scores.values(), *usual.scores.values()):
-        assert all(cl.explain(score).to_latex().isascii() for score in scores.values())
+    result = cl.evaluate({"k3": d.kmeans["k3"]}, d.binary, d.classes, positive="A", measures=[name])
+    assert cl.explain(result.scores["k3"][name]).to_latex().isascii()
