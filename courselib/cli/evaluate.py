@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import courselib as cl
-from courselib.evaluation import Evaluation
+from courselib.explanations.comparison import Evaluation
 from courselib.files.notices import find_name
 from courselib.measures.catalogue import CATALOGUE
 from courselib.messages import names_by_reason
@@ -24,6 +24,8 @@ ADVICE = {
     "classes": "Name a column of true labels with --classes.",
     "positive": "Name the positive class with --positive.",
     "fractions": "Leave them out with --ignore, or group the values.",
+    "distances": "If they are distances, pass --metric precomputed.",
+    "labels": "Group the values first, or name another column.",
     "noise": "If it marks noise, --noise -1 leaves those rows out.",
 }
 
@@ -103,21 +105,18 @@ def _scores(arguments: argparse.Namespace, options: dict[str, Any]) -> Evaluatio
         arguments.file, **options, standardise=arguments.standardise,
         keep_incomplete=not arguments.drop_incomplete, strict=True, by_name=True,
     )  # fmt: skip
+    positive = arguments.positive  # typed as text, although the classes may be numbers
+    if positive is not None and mine.classes is not None:
+        positive = find_name(positive, mine.classes.unique().tolist(), "class")
     result = cl.evaluate(
         mine.clusterings, mine.data, mine.classes, drop_missing=True,
-        positive=_label(arguments.positive, mine.classes, "class"),
-        noise=arguments.noise, metric=arguments.metric,
+        positive=positive, noise=arguments.noise, metric=arguments.metric,
     )  # fmt: skip
     result.reword(ADVICE)
     result.notes = mine.notes + result.notes
-    if result.empty:
+    if not any(result.scores.values()):
         raise ValueError(f"No measure applies. {' '.join(names_by_reason(result.skipped))}")
     return result
-
-
-def _label(typed: str | None, labels: Any, what: str) -> Any:
-    """The label that was typed, which in the table may be a number."""
-    return None if typed is None else find_name(typed, labels.unique().tolist(), what)
 
 
 def _print(result: Evaluation, arguments: argparse.Namespace) -> None:
@@ -141,8 +140,8 @@ def _print(result: Evaluation, arguments: argparse.Namespace) -> None:
 def _as_json(result: Evaluation) -> str:
     # JSON has no infinite number. Python's float and JavaScript's Number both read "Infinity".
     values = {
-        column: {n: float(s) if math.isfinite(s) else json.dumps(float(s)) for n, s in each.items()}
-        for column, each in result.scores.items()
+        column: {n: s if math.isfinite(s) else json.dumps(s) for n, s in scores.dropna().items()}
+        for column, scores in result.items()
     }
     return json.dumps(values if len(values) > 1 else values.popitem()[1], indent=2)
 
@@ -150,14 +149,16 @@ def _as_json(result: Evaluation) -> str:
 def _as_table(result: Evaluation) -> str:
     rows = [["Measure", *(result.columns if result.shape[1] > 1 else ["Value"]), "Better  Range"]]
     for name, scores in result.iterrows():
-        measure = CATALOGUE[name]
-        better = "higher" if measure.higher_is_better else "lower"
+        reading = ""  # coverage is no measure
+        if measure := CATALOGUE.get(name):
+            better = "higher" if measure.higher_is_better else "lower"
+            reading = f"{better:<6}  {measure.low:g} to {measure.high:g}"
         # Not every console has the sign for infinity.
         values = ["-" if math.isnan(s) else format_number(s).replace("∞", "inf") for s in scores]
-        rows.append([name, *values, f"{better:<6}  {measure.low:g} to {measure.high:g}"])
+        rows.append([name, *values, reading])
     first, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join(
-        "  ".join([name.ljust(first), *map(str.rjust, values, widths), reading])
+        "  ".join([name.ljust(first), *map(str.rjust, values, widths), reading]).rstrip()
         for name, *values, reading in rows
     )
 

@@ -9,6 +9,7 @@ import pandas as pd
 from courselib.files import numbers
 from courselib.files.notices import MixedColumnWarning, find_name, option, warn
 from courselib.files.numbers import Cell
+from courselib.files.rows import tidy
 from courselib.progress import tracked
 
 ALWAYS_MISSING = {"", "?", "#N/A"}
@@ -24,14 +25,14 @@ WITH_UNIT = re.compile(r"[-−]?\d[\d.,]* ?([^\s\d.,][^\s\d]{0,7})")
 class Column:
     """The cells of a column, and what its distinct spellings allow it to be."""
 
-    parsed: pd.Series | None = None  # all the numbers, where `cells` are only a sample of them
+    parsed: pd.Series | None = None  # the whole column, where `cells` are only its first
 
     def __init__(
         self, name: str, cells: list[Cell], lines: Sequence[int], missing: Collection[str]
     ) -> None:
         self.name, self.cells, self.lines = name, cells, lines
-        blank = {*ALWAYS_MISSING, *missing}
-        self.present = {cell: None for cell in dict.fromkeys(cells) if cell not in blank}
+        self.blank = {*ALWAYS_MISSING, *missing}
+        self.present = {cell: None for cell in dict.fromkeys(cells) if cell not in self.blank}
         self.stand_ins = numbers.values_of(missing)  # -999 may also be written -999.0
         written = [cell for cell in self.present if isinstance(cell, str)]
         gaps = {cell for cell in written if cell.casefold() in MISSING_NUMBERS}
@@ -41,10 +42,26 @@ class Column:
             del self.present[cell]
         self.holds_codes = any(map(numbers.CODE.fullmatch, self.written))
 
+    def continued(self, values: pd.Series) -> "Column":
+        """The whole column, as pandas parsed it. Plain numbers and words need no more checks."""
+        if values.dtype == float or (self.written and not self.marks):
+            self.parsed = values
+            return self
+        return Column(self.name, list(map(tidy, values.fillna(""))), self.lines, self.blank)
+
     def locate(self, cell: Cell) -> str:
         return f"{cell!r} on line {self.lines[self.cells.index(cell)]}"
 
     def as_text(self) -> pd.Series:
+        if self.parsed is not None:
+            written = self.parsed.dropna().unique().tolist()
+            if (tidied := list(map(tidy, written))) != written:
+                self.parsed = self.parsed.map(dict(zip(written, tidied, strict=True)))
+            return (
+                self.parsed
+                if self.blank.isdisjoint(tidied)
+                else self.parsed.mask(self.parsed.isin(self.blank))
+            )
         text = {cell: str(cell) for cell in self.present if cell not in self.stand_ins}
         cells = [text.get(cell, np.nan) for cell in self.cells]
         return pd.Series(cells, dtype=None if text else object)

@@ -1,13 +1,10 @@
 """How the readers speak: warnings, and the names of options and columns."""
 
-import warnings
 from collections.abc import Iterable, Sequence
-from inspect import currentframe
-from itertools import takewhile
-from traceback import walk_stack
 from typing import Any
 
 from courselib.messages import name_some
+from courselib.messages import warn as warn_user
 
 FENCE = "```"
 
@@ -20,11 +17,8 @@ class MixedColumnWarning(TableWarning):
     """A column of numbers has other things in it too, so all of it was kept as text."""
 
 
-def warn(message: str, kind: type[TableWarning] = TableWarning) -> None:
-    """Warn in the name of the user's own line, however deep in this package the news arose."""
-    callers = (frame.f_globals.get("__package__") for frame, _ in walk_stack(currentframe()))
-    depth = len(list(takewhile(lambda package: package == __package__, callers)))
-    warnings.warn(message, kind, stacklevel=depth + 1)
+def warn(message: str, kind: type[Warning] = TableWarning) -> None:
+    warn_user(message, kind)
 
 
 def option(name: str, value: object) -> str:

@@ -1,26 +1,29 @@
 """The quick way through a long file that a program wrote, where no cell needs a second look.
 
 Its first rows are read as any file's are. If they hold no surprise, and every other line fits the
-pattern that they set, pandas parses the numbers. Any other file is left to the careful reader.
+pattern that they set, pandas parses the file. Any other file is left to the careful reader.
 """
 
 import re
 import warnings
+from codecs import BOM_UTF8
 from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from courselib.files import delimited, limits
 from courselib.files.columns import USUAL_MARK, Column, looks_like_an_outline
 from courselib.files.notices import TableWarning, find_name
-from courselib.files.rows import SAMPLE_ROWS, SUMMARIES, find_table, tidy
+from courselib.files.rows import SAMPLE_ROWS, SUMMARIES, find_table
 
-WHOLE = r"-?+(?:0|[1-9][0-9]{0,14}+)"  # neither 007 nor more digits than a float holds
-FRACTION = r"(?:[{}][0-9]++)?+(?:[eE][-+]?+[0-9]{{1,2}}+)?+"
-TEXT = r'(?:[^\s"{0}\x00-\x1f\ufeff][^"{0}\x00-\x1f\ufeff]*+|"(?!\s)(?:[^"\x00-\x1f\ufeff]|"")*+"|)'
-BLOCK = 1_000_000  # characters checked at a time
+NUMBER = r"(?!0[0-9])[-+0-9eNA{}]*+"  # pandas checks the rest, but would take 007 for 7
+TEXT = r'(?:"(?!\s)(?:[^"\x00-\x1f]|"")*+"|(?!\s)[^"\x00-\x1f{}]*+|)'
+EXACT = 1e15  # longer whole numbers are codes
+DIGITS = b"0123456789"
+BLOCK = 1_000_000  # bytes checked at a time
 
 
 def read_plain(
@@ -33,62 +36,69 @@ def read_plain(
 ) -> tuple[list[Column], str] | None:
     """The columns and the separator, or None if the file is short or not plain."""
     try:
+        with path.open(encoding="utf-8-sig") as file:
+            start = "".join(islice(iter(lambda: file.readline(BLOCK), ""), SAMPLE_ROWS + 1))
         with warnings.catch_warnings(action="error", category=TableWarning):
-            with path.open(encoding="utf-8-sig") as file:
-                start = [*islice(iter(lambda: file.readline(BLOCK), ""), SAMPLE_ROWS + 1)]
-            rows, separator = delimited.read_rows("".join(start), separator)
+            rows, separator = delimited.read_rows(start, separator)
             lines, sample = find_table(rows, header)
-        mark = decimal or USUAL_MARK.get(separator, separator)
-        is_regular = lines == [*range(2, SAMPLE_ROWS + 2)] and len(sample) == len(rows[0].cells)
-        if not is_regular or mark == separator:
+        mark = decimal or USUAL_MARK.get(separator, ".")
+        if lines != [*range(2, SAMPLE_ROWS + 2)] or separator not in USUAL_MARK.keys() - {mark}:
             return None
         as_text = [find_name(name, list(sample)) for name in text]
-        patterns = {
-            name: None if name in as_text else _number_pattern(cells, mark, separator)
+        numbers = {
+            name: pattern
             for name, cells in sample.items()
+            if name not in as_text and (pattern := _number_pattern(cells, mark, separator))
         }
-        row = separator.join(each or TEXT.format(separator) for each in patterns.values())
-        if not _every_line_fits(path, re.compile(f"(?:{row}\n)*+"), len(sample)):
+        patterns = [numbers.get(name, TEXT.format(separator)) for name in sample]
+        if len(sample) < len(rows[0].cells) or not _every_line_fits(path, patterns, separator):
             return None
+        table = pd.read_csv(
+            path, sep=separator, decimal=mark, header=0, names=list(sample), encoding="utf-8",
+            dtype={name: float if name in numbers else str for name in sample}, compression=None,
+            na_values={name: ["", "NA"] if name in numbers else [""] for name in sample},
+            keep_default_na=False,
+        )  # fmt: skip
     except (ValueError, TableWarning):  # the careful reader will name the cause
         return None
 
-    table = pd.read_csv(
-        path, sep=separator, decimal=mark, header=0, names=list(sample), encoding="utf-8-sig",
-        dtype={name: float if pattern else object for name, pattern in patterns.items()},
-        na_values={name: ["", "NA"] if pattern else [""] for name, pattern in patterns.items()},
-        keep_default_na=False, compression=None,
-    )  # fmt: skip
     last_words = {str(cell).strip().casefold().rstrip(":") for cell in table.iloc[-1]}
-    if table.count(axis=1).min() < 2 or last_words & SUMMARIES:  # a blank row, footnote or total
-        return None
-    columns = []
-    for name, pattern in patterns.items():
-        values = table.pop(name)
-        cells: list = sample[name] if pattern else list(map(tidy, values.fillna("")))
-        columns.append(Column(name, cells, range(2, len(values) + 2), missing))
-        columns[-1].parsed = values if pattern else None
-    return columns, separator
+    has_extras = sum(values.notna() for _, values in table.items()).min() < 2
+    if has_extras or last_words & SUMMARIES or any(table[n].abs().max() >= EXACT for n in numbers):
+        return None  # a blank row, a footnote, a total or a code
+    every_line = range(2, len(table) + 2)
+    columns = [Column(name, cells, every_line, missing) for name, cells in sample.items()]
+    return [column.continued(table.pop(column.name)) for column in columns], separator
 
 
 def _number_pattern(cells: list, mark: str, separator: str) -> str | None:
     """What every cell of a column must look like, if these first ones are plain numbers."""
     written = [cell for cell in cells if cell not in ("", "NA")]
+    plain = re.compile(rf"-?(0|[1-9][0-9]*)([{mark}][0-9]+)?(e[-+]?[0-9]+)?")
+    if not written or not all(map(plain.fullmatch, written)) or looks_like_an_outline(written):
+        return None
     # Where the sample shows no fraction, only a comma for separator settles what 1.234 would be.
-    has_fractions = separator == "," or any(mark in cell for cell in written)
-    number = WHOLE + FRACTION.format(mark) * has_fractions
-    if written and all(map(re.compile(number).fullmatch, written)):
-        return None if looks_like_an_outline(written) else f"(?:{number}|NA|)"
-    return None
+    return NUMBER.format(mark * (separator == "," or mark in "".join(written)))
 
 
-def _every_line_fits(path: Path, lines: re.Pattern[str], width: int) -> bool:
-    with path.open(encoding="utf-8-sig") as file:
-        header, count = file.readline(), 1
+def _every_line_fits(path: Path, cells: list[str], separator: str) -> bool:
+    lines = re.compile(f"(?:(?!#){separator.join(cells)}\r?\n)*+".encode())
+    with path.open("rb") as file:
+        header, count = file.readline().removeprefix(BOM_UTF8).strip(), 1
+        extras = header.translate(None, DIGITS), b"otal", b"OTAL", BOM_UTF8
         while block := file.read(BLOCK) + file.readline():
-            block = block.rstrip("\n") + "\n" if len(block) < BLOCK else block  # the file's end
-            count += block.count("\n")
-            limits.check_size(count * width, count)
-            if not lines.fullmatch(block) or header in block or f"\n{block}".count("\n#"):
+            block = block.rstrip(b"\r\n") + b"\n" if len(block) < BLOCK else block  # the file's end
+            # Most of the bytes are digits, and only a leading zero makes them worth a look.
+            bare = block.translate(None, DIGITS)
+            count += bare.count(b"\n")
+            limits.check_size(count * len(cells), count)
+            fits = not _has_leading_zero(block, separator) and lines.fullmatch(bare)
+            if any(extra in bare for extra in extras) or not (fits or lines.fullmatch(block)):
                 return False
     return True
+
+
+def _has_leading_zero(block: bytes, separator: str) -> bool:
+    codes = np.frombuffer(b"\n" + block, np.uint8)
+    starts = (codes[:-2] == ord(separator)) | (codes[:-2] == ord("\n"))
+    return bool((starts & (codes[1:-1] == ord("0")) & (codes[2:] - ord("0") < 10)).any())

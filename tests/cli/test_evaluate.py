@@ -9,10 +9,12 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
 
+import courselib as cl
 from courselib.cli import main
 from courselib.datasets.bundle import example_path
 
@@ -76,7 +78,10 @@ def test_the_table_gives_values_directions_and_reasons(evaluate):
     out = evaluate(BINARY, "--clusters offers --classes class").out
     assert re.search(r"^entropy +0\.878176 +lower +0 to inf$", out, re.MULTILINE)
     assert re.search(r"^accuracy +0\.700000 +higher +0 to 1$", out, re.MULTILINE)
-    assert "precision, recall: Name the positive class with --positive." in out
+    assert (
+        "precision, recall: No class is set as positive. Name the positive class with --positive."
+        in out
+    )
 
 
 def test_advice_on_fractions_names_an_option_not_python(evaluate):
@@ -144,7 +149,8 @@ def test_a_workbook_scores_as_the_clean_file(evaluate, tmp_path):
         ("cat.", "cat", "'cat.' and 'cat' count as different"),
         ("ｃａｔ", "cat", "'ｃａｔ' and 'cat' count as different"),
         ("NA", "EU", "'NA' counts as a label"),
-        ("-1", "0", "'-1' counts as a label"),
+        ("-1", "0", "-1 counts as a label like any other. If it marks noise, --noise -1"),
+        ("-1.0", "0.0", "'-1.0' counts as a label like any other. If it marks noise"),
     ],
 )
 def test_labels_stay_distinct_and_doubtful_ones_are_pointed_out(evaluate, one, other, note):
@@ -152,6 +158,51 @@ def test_labels_stay_distinct_and_doubtful_ones_are_pointed_out(evaluate, one, o
     result = evaluate(table, "--clusters c --classes t --json")
     assert result.scores["adjusted_rand"] == 1
     assert note in result.err
+
+
+@pytest.mark.parametrize(
+    ("flags", "options", "accuracy"),
+    [("", {"keep_incomplete": True}, 4 / 5), ("--drop-incomplete", {}, 1)],
+)
+def test_the_command_and_prepare_agree_on_gaps_and_notes(
+    evaluate, tmp_path, flags, options, accuracy
+):
+    table = "x,t,c\n0,a,1\n1,a,1\n,b,1\n10,b,2\n12,b,2\n"
+    result = evaluate(table, f"--clusters c --classes t --standardise --json {flags}")
+    mine = cl.prepare(tmp_path / "table", classes="t", clusters="c", **options)
+    assert result.scores["accuracy"] == cl.accuracy(mine.classes, mine.clusters) == accuracy
+    assert result.scores["sse"] == pytest.approx(2.5 / np.var([0, 1, 10, 12]))
+    assert all(note in result.err for note in mine.notes)
+
+
+def test_several_clusterings_stand_side_by_side(evaluate):
+    options = "--clusters offers students --classes class"
+    scores = evaluate(BINARY, f"{options} --json").scores
+    assert scores["offers"]["entropy"] == pytest.approx(0.878176, abs=1e-6)
+    assert scores["students"]["ami"] == pytest.approx(0.095128, abs=1e-6)
+    assert re.search(r"^entropy +0\.878176 +0\.8\d+ +lower", evaluate(BINARY, options).out, re.M)
+    assert re.search(r"\| entropy .*lower.*0\.8782", evaluate(BINARY, f"{options} --markdown").out)
+    assert "\\begin{tabular}" in evaluate(BINARY, f"{options} --latex").out
+
+
+def test_the_file_may_follow_the_clusters(capsys):
+    assert main(["evaluate", "--clusters", "class", str(TFIDF), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["sse"] == pytest.approx(9.206137, abs=1e-6)
+
+
+def test_noise_can_be_left_out_under_another_metric(evaluate):
+    table = "x,y,c\n0,0,0\n1,1,0\n10,3,1\n11,7,1\n-20,5,-1\n"
+    options = "--clusters c --noise -1 --metric manhattan"
+    scores = evaluate(table, f"{options} --json").scores
+    points = [[0, 0], [1, 1], [10, 3], [11, 7]]
+    expected = metrics.silhouette_score(points, [0, 0, 1, 1], metric="manhattan")
+    assert (scores["silhouette"], scores["coverage"]) == pytest.approx((expected, 0.8))
+    assert re.search(r"^coverage +0\.80*$", evaluate(table, options).out, re.MULTILINE)
+
+
+def test_a_column_of_texts_is_judged_by_its_words(evaluate):
+    table = "body,c\ncats purr,a\nPurr! Cats!,a\ndogs bark,b\nbark dogs,b\n"
+    assert evaluate(table, "--clusters c --documents body --json").scores["silhouette"] == 1
 
 
 def test_an_infinite_score_is_valid_json(evaluate):
@@ -170,6 +221,8 @@ def test_an_infinite_score_is_valid_json(evaluate):
         (LINE, "--clusters c --ignore x", "nothing to judge the clusters by"),
         (LINE, "--clusters c --explain purity", "no measure 'purity'. Choose from 'sse'"),
         (LINE, "--clusters c --explain nmi", "nmi does not apply.*--classes"),
+        (LINE, "--classes c", "--clusters or a --report"),
+        (LINE, "--clusters c --metric nonsense", "metric must be"),
         (LINE, "--clusters c --positive a", "needs --classes"),
         (LINE, "--clusters x --classes c --positive z", "no class 'z'. Choose from 'a', 'b'"),
         (LINE + "12,\n", "--clusters c", "missing labels, on line 6"),

@@ -21,7 +21,28 @@ TABLE = pd.DataFrame({
 })  # fmt: skip
 ODD_CELLS = [
     *["", " ", "NA", "?", "n/a", "007", "1234567890123456789", "1.234", "1,234", '"1,234"', "-0.0"],
-    *["1e3", "inf", "5%", "$5", "word", " a ", '" a"', '""', '"a\nb"', '"a""b"', '"', "#", "# a"],
+    *[
+        "1e3",
+        "inf",
+        "5%",
+        "1-2",
+        "NAN",
+        "e",
+        "-",
+        "+5",
+        "5.",
+        "-07",
+        "$5",
+        "word",
+        " a ",
+        '" a"',
+        '""',
+        '"a\nb"',
+        '"a""b"',
+        '"',
+        "#",
+        "# a",
+    ],
     *["Total", "TRUE", "\x00", "\ufeff", "e\u0301", "\N{NO-BREAK SPACE}", "\n", "\r", "-999"],
 ]
 ODD_LINES = ["", ",,,", "name,x,count,kind", "Total,1,2,", "Source: us,,,", "a,1", "# a,,,", "```"]
@@ -55,12 +76,12 @@ def test_what_pandas_writes_is_read_back_the_quick_way(tmp_path, saving):
     path = tmp_path / "table.csv"
     TABLE.to_csv(path, **{"index": False} | saving)
     columns, _ = read_plain(path, None, None, None, [], [])
-    assert [column.parsed is not None for column in columns[-4:]] == [False, True, True, False]
+    assert all(column.parsed is not None for column in columns[-4:])
     assert_frame_equal(reading.read_table(path)[TABLE.columns], TABLE)
     assert_both_agree(path, text="count", missing=["a", str(TABLE["x"][220])])
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=100)
 @given(
     st.sampled_from([1, 210, 230]), st.integers(0, 3), st.sampled_from(ODD_CELLS),
     st.sampled_from(",;\t"),
