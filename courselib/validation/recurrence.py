@@ -26,7 +26,7 @@ NOISE = -1
 
 
 def stability(
-    data: Any, clusters: Labels, *, method: Any = None, rounds: int = 50, seed: int = 0
+    data: Any, clusters: Labels, *, method: Any = None, rounds: int = 100, seed: int = 0
 ) -> "Stability":
     """Each cluster's mean Jaccard with its best match, as bootstrap samples are clustered afresh.
 
@@ -77,7 +77,8 @@ def reading(jaccard: float) -> str:
 
 class Stability(Finding, pd.Series):
     def summary(self) -> list[Block]:
-        table = pd.DataFrame({"stability": self, "reading": self.map(reading)})
+        errors = self.working.per_round.sem().reindex(self.index)
+        table = pd.DataFrame({"stability": self, "its error": errors, "reading": self.map(reading)})
         return [frame_grid(table, digits=3, most_rows=MOST_CLUSTERS)]
 
     def picture(self) -> "Picture":

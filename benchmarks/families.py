@@ -1,0 +1,88 @@
+"""Seeded families of data with and without clusters, for the structure test's error rates."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+from scipy import sparse
+
+Family = Callable[[Generator, int], Any]
+CORNERS = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])  # of a triangle with sides of 1
+
+
+def correlated(random: Generator, n: int, columns: int = 5) -> np.ndarray:
+    """Every two columns have a correlation of 0.6."""
+    return 0.6**0.5 * random.normal(size=(n, 1)) + 0.4**0.5 * random.normal(size=(n, columns))
+
+
+def blobs(apart: float, columns: int = 2, shares: Any = None) -> Family:
+    def family(random: Generator, n: int) -> np.ndarray:
+        points = random.normal(size=(n, columns))
+        points[:, :2] += apart * CORNERS[random.choice(3, n, p=shares)]
+        return points
+
+    return family
+
+
+def documents(random: Generator, n: int, topics: int = 1) -> sparse.csr_array:
+    """Zipf's law over 400 terms, and very unequal lengths. A topic doubles some terms' rates."""
+    rates = np.tile(1 / np.arange(1, 401), (n, 1))
+    rates *= 1 + (np.arange(400) % topics == random.integers(topics, size=(n, 1)))
+    lengths = 10 + random.lognormal(3.5, 0.8, n).astype(int)
+    return sparse.csr_array(random.multinomial(lengths, rates / rates.sum(axis=1, keepdims=True)))
+
+
+def baskets(random: Generator, n: int) -> np.ndarray:
+    """0/1: some rows have more of everything, and some columns are commoner."""
+    return (random.logistic(size=(n, 20)) < random.normal(size=(n, 1)) - np.linspace(0, 2, 20)) * 1
+
+
+def answers(random: Generator, n: int, loyalty: float = 0) -> pd.DataFrame:
+    """Words. With probability `loyalty`, a row gives its group's answer."""
+    free, group = random.choice(3, (n, 6), p=[0.5, 0.3, 0.2]), random.integers(3, size=(n, 1))
+    chosen = np.where(random.random((n, 6)) < loyalty, group, free)
+    return pd.DataFrame(np.array(["red", "green", "blue"])[chosen])
+
+
+def rings(random: Generator, n: int) -> np.ndarray:
+    angles, radii = random.uniform(0, 2 * np.pi, n), random.choice([1, 2], (n, 1))
+    return radii * np.c_[np.cos(angles), np.sin(angles)] + random.normal(0, 0.1, (n, 2))
+
+
+def parallel(random: Generator, n: int) -> np.ndarray:
+    return random.normal(size=(n, 2)) * [20, 1] + np.outer(random.integers(2, size=n), [0, 6])
+
+
+STRUCTURELESS: dict[str, Family] = {
+    "Uniform line": lambda random, n: random.random((n, 1)),
+    "Uniform square": lambda random, n: random.random((n, 2)),
+    "Uniform triangle": lambda random, n: random.dirichlet([1, 1, 1], n) @ CORNERS,
+    "Uniform, 50 dimensions": lambda random, n: random.random((n, 50)),
+    "Normal, 50 dimensions": lambda random, n: random.normal(size=(n, 50)),
+    "Correlated normal": correlated,
+    "Skewed: log-normal": lambda random, n: random.lognormal(size=(n, 4)),
+    "Heavy tails: Student's t, 2 degrees": lambda random, n: random.standard_t(2, (n, 3)),
+    "Five correlated answers, 1 to 5": lambda r, n: (3 + correlated(r, n)).round().clip(1, 5),
+    "Two even answers, 1 to 5": lambda random, n: random.integers(1, 6, (n, 2)),
+    "Small counts: Poisson": lambda random, n: random.poisson(1.5, (n, 3)),
+    "Text of unequal lengths": documents,
+    "0/1 rows of unequal totals": baskets,
+    "Independent words": answers,
+}
+TO_FIND: dict[str, Family] = {
+    "Three blobs 5σ apart": blobs(5),
+    "The same in 10 dimensions": blobs(5, columns=10),
+}
+HARDER: dict[str, Family] = {
+    "Three blobs 5σ apart in 50 dimensions": blobs(5, columns=50),
+    "Three blobs 4σ apart": blobs(4),
+    "Three blobs 3σ apart": blobs(3),
+    "Two blobs 6σ apart, 90:10": blobs(6, shares=[0.9, 0.1, 0]),
+    "Two blobs 6σ apart, 98:2": blobs(6, shares=[0.98, 0.02, 0]),
+    "Two rings, one inside the other": rings,
+    "Two long parallel clusters 6σ apart": parallel,
+    "Text on three faint topics": lambda random, n: documents(random, n, topics=3),
+    "Words from three groups": lambda random, n: answers(random, n, loyalty=0.4),
+}
