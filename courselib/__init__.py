@@ -50,8 +50,10 @@ from courselib.measures.probabilistic import (
 )
 from courselib.measures.similarity import centroid_similarity, pairwise_similarity, sse
 from courselib.score import Score, UndefinedError
+from courselib.validation.assessment import assess
 from courselib.validation.how_many import choose_k
 from courselib.validation.luck import difference, shuffle_test
+from courselib.validation.profiles import describe, misfits
 from courselib.validation.recurrence import stability
 from courselib.validation.structure import structure_test
 from courselib.views.view import show
@@ -65,6 +67,7 @@ __all__ = [
     "agglomerate",
     "all_splits",
     "ami",
+    "assess",
     "beside_slides",
     "best_split",
     "bic",
@@ -75,6 +78,7 @@ __all__ = [
     "cohesion",
     "completeness",
     "davies_bouldin",
+    "describe",
     "difference",
     "dunn",
     "entropy",
@@ -91,6 +95,7 @@ __all__ = [
     "load_web_collection",
     "log_likelihood",
     "mdl",
+    "misfits",
     "nmi",
     "normal_category_utility",
     "pair_counts",

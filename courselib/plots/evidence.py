@@ -8,11 +8,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from courselib.plots.picture import FAINT, INK, Picture, canvas, short
+from courselib.plots.charts import label_bars
+from courselib.plots.picture import FAINT, INK, Picture, canvas, listed, short
 from courselib.views.palette import colour
 
 MOST_BARS, LONGEST_NAME = 24, 40
-BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 1}
 
 
 def against_chance(
@@ -30,7 +30,7 @@ def against_chance(
         axes.set(xlabel=quantity, ylabel=rounds)
     return Picture(
         figure,
-        f"Histogram of the {quantity} in {len(reference):,} {rounds}. A line marks the data's "
+        f"Histogram of {len(reference):,} {rounds}, by {quantity}. A line marks the data's "
         f"{observed:.3f}, which {as_good.sum():,} of them reach.",
     )
 
@@ -86,8 +86,8 @@ def cluster_bars(
     shades = [colour(at) for at in (range(len(shown)) if positions is None else positions)]
     with canvas(8, 1.2 + 0.32 * len(shown)) as figure:
         axes = figure.subplots()
-        drawn = axes.barh(range(len(shown)), shown.to_numpy(), color=shades[: len(shown)])
-        axes.bar_label(drawn, texts, padding=4, bbox=BACKING)
+        axes.barh(range(len(shown)), shown.to_numpy(), color=shades[: len(shown)])
+        label_bars(axes, shown, texts, marks or {})
         axes.set_yticks(range(len(shown)), names)
         cut = f" (the first {len(shown)} of {len(values):,})" * (len(shown) < len(values))
         axes.set(xlabel=quantity + cut, ylabel=short(values.index.name or "", LONGEST_NAME))
@@ -95,8 +95,8 @@ def cluster_bars(
         axes.invert_yaxis()
         for name, value in (marks or {}).items():
             _rule(axes, value, name)
-    listed = "; ".join(f"{name}: {text}" for name, text in zip(names, texts, strict=True))
-    return Picture(figure, f"Bars of {quantity}. {listed}.")
+    each = listed(f"{name}: {text}" for name, text in zip(names, texts, strict=True))
+    return Picture(figure, f"Bars of {quantity}. {each}.")
 
 
 def as_image(picture: Picture) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from courselib.explanations.steps import Explanation
-from courselib.views.view import Block, blocks_as_html, blocks_as_text
+from courselib.views.view import Block, View, blocks_as_html, blocks_as_text
 
 if TYPE_CHECKING:
     from courselib.plots.picture import Picture
@@ -40,8 +40,11 @@ class Finding:
 
         return blocks_as_html([*self.summary(), *self.notes]) + as_image(self.picture())
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return {"text/html": self._repr_html_(), "text/plain": repr(self)}
+    def _ipython_display_(self) -> None:
+        """The picture goes apart from the words, so that nbval can compare the words alone."""
+        from IPython.display import display
+
+        display(View(*self.summary(), *self.notes), self.picture())
 
 
 class ChanceTest(Finding):
@@ -69,7 +72,7 @@ class ChanceTest(Finding):
         return f"{self.as_good:,} of {self.rounds:,} {rounds} (p = {self._p()})"
 
     def _p(self) -> str:
-        return f"{self.p_value:.{max(2, len(str(self.rounds)))}f}"
+        return f"{self.p_value:.3g}"
 
     def _p_formula(self) -> str:
         return f"p = [{self.as_good} + 1 // {self.rounds} + 1] = {self._p()}"

@@ -20,7 +20,7 @@ from courselib.views.formula import Math
 if TYPE_CHECKING:
     from courselib.plots.picture import Picture
 
-MOST_ROWS, FEW_ROWS = 20_000, 50
+MOST_ROWS, FEW_ROWS, MOST_CELLS_REMEMBERED = 20_000, 50, 25
 
 
 def shuffle_test(
@@ -38,10 +38,15 @@ def shuffle_test(
     entry, options, random = *_external(measure), np.random.default_rng(seed)
     (actual, found), notes = _lined_up(classes, [clusters], random)
     observed, score = entry.function(actual, found, **options), _or_nan(entry, options)
-    by_luck = [
-        score(actual, among(found, random.permutation(len(found))))
-        for _ in tracked(range(rounds), "Shuffling")
-    ]
+    by_luck, of_table = [], dict[bytes | int, float]()
+    for number in tracked(range(rounds), "Shuffling"):
+        dealt = random.permutation(found.codes)
+        # A small table of counts turns up again and again, and need be scored only once.
+        is_small = actual.k * found.k <= MOST_CELLS_REMEMBERED
+        key = np.bincount(actual.codes * found.k + dealt).tobytes() if is_small else number
+        if key not in of_table:
+            of_table[key] = score(actual, Partition(dealt, found.names, None))
+        by_luck.append(of_table[key])
     if undefined := np.isnan(by_luck).sum():
         notes.append(f"{undefined:,} shuffles had no {entry.name}, and count as worse.")
     return ShuffleTest(observed, by_luck, notes, entry.higher_is_better, measure=entry)

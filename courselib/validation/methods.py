@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from courselib.algebra.vectors import Matrix
 from courselib.clustering.k_means import kmeans
@@ -23,6 +22,7 @@ def clusterer(method: Any, seed: int, restarts: int = 10) -> Iterator[Clusterer]
     from sklearn import clone, config_context
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
+    from threadpoolctl import threadpool_limits
 
     if isinstance(method, type) or not (method is None or callable(method) or _fits(method)):
         raise ValueError(

@@ -65,7 +65,9 @@ def read_points(data: Any) -> Points:
     if words.all():
         return Points(table, "words", [])
     notes = []
-    if words.any():
+    if isinstance(data, Prepared) and data.terms is None:
+        table = read_data(data.vectors)  # its own notes say which columns count
+    elif words.any():
         notes = [f"Only numbers were used, and so not {name_some(table.columns[words])}."]
         table = replace(read_data(table.values.iloc[:, ~words]), index=table.index)
     if sparse.issparse(table.vectors):
@@ -81,7 +83,14 @@ def read_whole(data: Any) -> Table:
     """Any table that a measure takes, or a `prepare` result or collection, with all its names."""
     if isinstance(data, Collection):
         return replace(read_data(tfidf(data.counts)), columns=data.terms, index=data.pages.index)
-    return read_data(data.data if isinstance(data, Prepared) else data)
+    if not isinstance(data, Prepared):
+        return read_data(data)
+    if data.data is None:
+        raise ValueError(
+            "The table holds only labels. Compare those with shuffle_test or evaluate."
+        )
+    table = read_data(data.data)
+    return table if data.terms is None else replace(table, columns=data.terms)
 
 
 def sample(

@@ -114,7 +114,7 @@ class GapTest(StructureTest):
     def statistic(points: Points, ks: list[int], cluster: Clusterer) -> tuple[float, dict]:
         deepest: dict[int, Valley] = {}
         for k in ks:
-            found = valleys(points.vectors, read_labels(cluster(points.vectors, k)))
+            found = valleys(points.vectors, read_labels(cluster(points.vectors, k)).codes)
             deepest[k] = max(found, key=lambda valley: valley.depth)
         return max(valley.depth for valley in deepest.values()), deepest
 
@@ -145,7 +145,7 @@ class GapTest(StructureTest):
             ),
             (
                 "Depth compares the lower peak with the middle, in standard errors.",
-                Math(f"[{peak} - {best.between} // √({peak} + {best.between})] = {best.depth:.3f}"),
+                Math(f"[{peak} - {best.between} // √{peak + best.between}] = {best.depth:.3f}"),
             ),
         ]
 

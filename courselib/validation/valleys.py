@@ -7,9 +7,6 @@ peak, or is flat, a walk from one centroid to the next does not go down and then
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import cdist
-
-from courselib.labels import Partition
 
 HALF_WINDOW = 1 / 6  # of the distance between the centroids
 IN_TUBE = 0.8  # the share of the two clusters' members that the tube is wide enough to hold
@@ -35,14 +32,17 @@ class Valley(NamedTuple):
         return (peak - self.between) / max(peak + self.between, 1) ** 0.5
 
 
-def valleys(points: np.ndarray, groups: Partition) -> list[Valley]:
+def valleys(points: np.ndarray, codes: np.ndarray) -> list[Valley]:
     """For each cluster, the counts on the way to the nearest other centroid.
+
+    `codes` numbers the clusters from 0, with -1 for a point in none.
 
     All points in a tube round that line count, whatever their cluster. Members alone would not
     do: two clusters narrow where they meet, which would look like a valley in any data.
     """
-    centroids = np.array([points[groups.codes == j].mean(axis=0) for j in range(groups.k)])
-    apart = cdist(centroids, centroids) + np.diag(np.full(groups.k, np.inf))
+    k = codes.max() + 1
+    centroids = np.array([points[codes == j].mean(axis=0) for j in range(k)])
+    apart = np.linalg.norm(centroids[:, None] - centroids, axis=2) + np.diag(np.full(k, np.inf))
     found = []
     for cluster, neighbour in enumerate(apart.argmin(axis=1)):
         line, offsets = centroids[neighbour] - centroids[cluster], points - centroids[cluster]
@@ -51,7 +51,7 @@ def valleys(points: np.ndarray, groups: Partition) -> list[Valley]:
             continue
         along = offsets @ line / (line @ line)  # 0 at this centroid, and 1 at the other
         across = np.linalg.norm(offsets - np.outer(along, line), axis=1)
-        members = np.sort(across[(groups.codes == cluster) | (groups.codes == neighbour)])
+        members = np.sort(across[(codes == cluster) | (codes == neighbour)])
         radius = members[int(IN_TUBE * len(members))] + 1e-9 * apart[cluster, neighbour]
         in_tube = along[across <= radius]
         counts = (int((abs(in_tube - centre) < HALF_WINDOW).sum()) for centre in (0, 0.5, 1))

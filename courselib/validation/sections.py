@@ -1,0 +1,83 @@
+"""The parts of a report, as text, as HTML, and as a page that needs no other file."""
+
+import html
+from collections.abc import Callable
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from courselib.views.formula import as_html, as_text
+from courselib.views.view import Block, blocks_as_html, blocks_as_text
+
+if TYPE_CHECKING:
+    from courselib.plots.picture import Picture
+
+Part = Block | Callable[[], "Picture"]  # a picture is drawn only when it is looked at
+
+OPENING = """<!doctype html>
+<html lang="en-GB">
+<meta charset="utf-8">
+<meta name="generator" content="courselib report">
+"""
+STYLE = """
+body { font: 17px/1.5 system-ui, sans-serif; color: #222; background: #fff;
+  max-width: 54em; margin: 2em auto; padding: 0 1em; overflow-wrap: break-word }
+h2 { margin: 1.6em 0 0.4em; break-after: avoid }
+h3 { margin: 1em 0 0.2em; break-after: avoid }
+section > div { margin: 0.6em 0 !important }
+section:first-of-type { background: #eef5fa; border-left: 5px solid #0072b2; padding: 0.8em 1.2em }
+section:first-of-type h2 { margin-top: 0 }
+tr, img { break-inside: avoid }
+"""
+
+
+class Subheading(str):
+    pass
+
+
+class Section:
+    def __init__(self, heading: str, *parts: Part) -> None:
+        self.heading, self.parts = heading, parts
+
+    def __repr__(self) -> str:
+        blocks = [part for part in self.parts if not callable(part)]
+        return f"{as_text(self.heading)}\n{'-' * len(self.heading)}\n{blocks_as_text(blocks)}"
+
+    def _repr_html_(self) -> str:
+        parts = "".join(map(_part_as_html, self.parts))
+        return f"<section><h2>{as_html(self.heading)}</h2>{parts}</section>"
+
+    def _ipython_display_(self) -> None:
+        """Without its heading, and with each picture apart, so that nbval can compare the words."""
+        from IPython.display import display
+
+        for are_pictures, run in groupby(self.parts, callable):
+            parts: list[Any] = list(run)
+            if are_pictures:
+                display(*(draw() for draw in parts))
+            else:
+                shown = {"text/html": "".join(map(_part_as_html, parts))}
+                display(shown | {"text/plain": blocks_as_text(parts)}, raw=True)
+
+
+def save_page(path: Path, title: str, body: str) -> None:
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(OPENING)) not in (b"", OPENING.encode()):
+                raise ValueError(f"{path} exists, and is not a report. Choose another name.")
+    page = (
+        f'{OPENING}<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{html.escape(title)}</title>\n<style>{STYLE}</style>\n"
+        f"<main><h1>{html.escape(title)}</h1>\n{body}\n</main>\n</html>\n"
+    )
+    path.write_bytes(page.encode(errors="replace"))
+
+
+def _part_as_html(part: Any) -> str:
+    if isinstance(part, Subheading):
+        return f"<h3>{as_html(part)}</h3>"
+    if not callable(part):
+        return blocks_as_html([part])
+    from courselib.plots.evidence import as_image
+
+    return f"<div>{as_image(part())}</div>"

@@ -1,0 +1,71 @@
+"""Whatever `assess` is given, as a `prepare` result."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from courselib.files.documents import Collection
+from courselib.files.preparation import Prepared, prepare
+from courselib.labels import read_labels
+from courselib.messages import name_some
+from courselib.validation.points import read_whole
+
+
+def prepared_from(source: Any, roles: dict[str, Any], options: dict[str, Any]) -> Prepared:
+    """`roles` has the clusters and the classes, each as names of columns or as labels."""
+    columns = {role: value for role, value in roles.items() if _names_columns(value)}
+    apart = {
+        role: dict(value.items()) if isinstance(value, pd.DataFrame | Mapping) else {role: value}
+        for role, value in roles.items()
+        if value is not None and role not in columns
+    }
+    if isinstance(source, np.ndarray):
+        source = pd.DataFrame(source).add_prefix("column ")
+    if isinstance(source, pd.DataFrame):
+        source = source.copy()  # labels join the table, and so lose the rows that it loses
+        for role, labellings in apart.items():
+            for name, labels in labellings.items():
+                source[name] = _lined_up(labels, role, source.index)
+            columns[role] = list(labellings)
+        return prepare(source, **columns, **options)
+
+    if isinstance(source, Collection) or sparse.issparse(source):
+        source = _from_sparse(source)
+    if not isinstance(source, Prepared):
+        source = prepare(source, **columns, **options)
+    elif columns or options:
+        raise ValueError(
+            f"These data are prepared: give {name_some(columns | options)} to prepare."
+        )
+    for role, labellings in apart.items():
+        index = read_whole(source).index
+        rows = source.names if index is None else index
+        table = pd.DataFrame({n: _lined_up(of, role, rows) for n, of in labellings.items()}, rows)
+        given = {"classes": table.iloc[:, 0]} if role == "classes" else {"clusterings": table}
+        source = replace(source, **given, notes=[*source.notes, f"The {role} were given apart."])
+    return source
+
+
+def _names_columns(value: Any) -> bool:
+    """A list of labels repeats some; a list of columns does not."""
+    if isinstance(value, list | tuple):
+        return all(isinstance(name, str) for name in value) and len(set(value)) == len(value)
+    return isinstance(value, str | int)
+
+
+def _lined_up(labels: Any, role: str, rows: pd.Index) -> pd.Index:
+    groups = read_labels(labels, role).aligned_to(rows, len(rows), "data")
+    return groups.names[groups.codes]
+
+
+def _from_sparse(source: Any) -> Prepared:
+    """A collection is weighted by TF-IDF; a bare matrix is taken as it is."""
+    table, classes = read_whole(source), getattr(source, "classes", None)
+    notes = [f"{len(table):,} documents, as vectors of {len(table.columns):,} terms."]
+    return Prepared(
+        table.values, table.values, classes, None, table.documents, table.columns, notes
+    )
