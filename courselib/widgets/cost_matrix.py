@@ -18,7 +18,7 @@ from courselib.widgets.toolkit.controls import (
     slider,
     status,
 )
-from courselib.widgets.toolkit.drawing import bar_legend, number, stacked_bar, table
+from courselib.widgets.toolkit.drawing import bar_legend, listing, number, stacked_bar
 from courselib.widgets.toolkit.instrument import Instrument
 from courselib.widgets.toolkit.markup import Markup, tag
 
@@ -97,7 +97,7 @@ class Costs:
         reset = button("Reset", "reset", enabled=edited)
         return tag(
             "div.stack",
-            tag("div.matrices", map(self._matrix, range(len(self.names)))),
+            tag("div.matrices.scroll", map(self._matrix, range(len(self.names)))),
             tag("div.matrices", map(self._price, range(2))),
             tag("div.between", status(tag("span.big.why", self.summary())), reset),
             bars,
@@ -118,7 +118,7 @@ class Costs:
             (f"actual {self.negative}", box("fp"), box("tn")),
         ]
         rates = (tag("span", f"{rate} ", tag("b", value)) for rate, value in cells.rates().items())
-        return tag("div.panel", tag("b", name), table(head, rows), tag("div.between", rates))
+        return tag("div.panel", tag("b", name), listing(head, rows), tag("div.between", rates))
 
     def _price(self, at: int) -> Markup:
         label, price = f"A {ERRORS[at]} costs", self.prices[at]

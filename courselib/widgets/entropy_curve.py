@@ -1,8 +1,8 @@
 """Slide one cluster's mix of two classes along the entropy curve."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from pandas.api.types import is_list_like
@@ -10,7 +10,7 @@ from pandas.api.types import is_list_like
 from courselib.measures.external import entropy
 from courselib.score import Score
 from courselib.views.formula import Math, as_html
-from courselib.widgets.toolkit.controls import require_within, slider, status
+from courselib.widgets.toolkit.controls import NUDGES, require_within, slider, status
 from courselib.widgets.toolkit.drawing import Axes, number, tint
 from courselib.widgets.toolkit.instrument import Instrument
 from courselib.widgets.toolkit.markup import Markup, svg, tag
@@ -23,23 +23,29 @@ def _entropy(a: int, b: int) -> Score:
     return entropy(np.repeat([0, 1], [a, b]), np.zeros(a + b, dtype=int))
 
 
-@cache
 def _curve() -> Markup:
-    return AXES.line("line", ((a / 200, _entropy(a, 200 - a)) for a in range(201)))
+    """Each of 201 mixes is a cluster, so one call gives all their entropies."""
+    mixes, members = np.indices((201, 200)).reshape(2, -1)
+    bits = entropy(members < mixes, mixes).working.per_cluster
+    return AXES.line("line", zip(np.arange(201) / 200, bits, strict=True))
 
 
 @dataclass(frozen=True)
 class Mix:
     a: int
     n: int
+    curve: Markup
 
-    def on_count(self, a: int) -> "Mix":
-        return Mix(min(max(a, 0), self.n), self.n)
+    def on_count(self, a: int) -> Self:
+        return replace(self, a=min(max(a, 0), self.n))
 
-    def on_size(self, n: int) -> "Mix":
-        return Mix(min(self.a, n), n)
+    def on_size(self, n: int) -> Self:
+        return replace(self, a=min(self.a, n), n=n)
 
-    def on_slide(self, x: float, y: float) -> "Mix":
+    def on_nudge(self, step: int) -> Self:
+        return self.on_count(self.a + step)
+
+    def on_slide(self, x: float, y: float) -> Self:
         return self.on_count(round(AXES.at(x, y)[0] * self.n))
 
     def summary(self) -> str:
@@ -74,14 +80,14 @@ class Mix:
         label = f"{self.a} A, {n - self.a} B"
         return svg(
             AXES.width, AXES.height, "Entropy against the share of class A",
-            AXES.frame("share of class A in the cluster", "entropy (bits)"), _curve(), stops,
+            AXES.frame("share of class A in the cluster", "entropy (bits)"), self.curve, stops,
             AXES.line("guide", [(0, bits), (share, bits), (share, 0)]),
             AXES.dot(share, bits, 10, style="--c:var(--ink)"),
             tag(
                 "text.halo", label, x=AXES.x(0.5 + (share - 0.5) * 1.15), y=AXES.y(bits) - 17,
                 text_anchor="middle", font_weight=700,
             ),
-            data_slide=["slide"], style="max-height:25em",
+            data_slide=["slide"], tabindex=-1, data_keys=NUDGES, style="max-height:25em",
         )  # fmt: skip
 
 
@@ -95,4 +101,4 @@ class EntropyCurve(Instrument[Mix]):
         for count in pair:
             require_within("Each count", count, 0, LARGEST)
         require_within("The sum of the counts", sum(pair), 1, LARGEST)
-        super().__init__(Mix(int(pair[0]), int(sum(pair))))
+        super().__init__(Mix(int(pair[0]), int(sum(pair)), _curve()))

@@ -82,7 +82,7 @@ class Run(CardHandling):
         return f"step {self.at} with {plural(k, 'cluster')}; centroid similarity {total}."
 
     def height(self) -> int:
-        return 105 + max(self.arrangement.height(), 320)
+        return 105 + max(self.arrangement.height(), 250)
 
     def view(self) -> Markup:
         now, terrain, going = self.arrangement, self.terrain, self.at < len(self.steps) - 1
@@ -100,6 +100,7 @@ class Run(CardHandling):
         total = tag(
             "div.between", "Centroid similarity", tag("span.big", number(self.scores[self.at]))
         )
+        advice = "Move any card to start again from there."
         return tag(
             "div.stack",
             toolbar,
@@ -107,10 +108,11 @@ class Run(CardHandling):
             tag(
                 "div.split",
                 tag("div.clusters", (self._cluster(at, moves) for at in range(len(now.labels)))),
-                tag("div.stack", tag("div.panel", total), self._curve(best)),
+                tag("div.side", tag("div.panel", total), self._curve(best)),
             ),
-            tag("div.note", f"{terrain.deck.legend()} Move any card to start again from there."),
-            data_keys={"Escape": ["pick", []]},
+            tag("div.note", " ".join([*terrain.deck.legend(now), advice])),
+            data_keys=self.keys,
+            tabindex=-1,
         )
 
     def _news(self, moving: int, best: float) -> Any:
@@ -133,15 +135,15 @@ class Run(CardHandling):
         ]  # fmt: skip
         share = number(self.scores[self.at].working.per_cluster[at], 3)
         size = tag("span.note", f"n = {len(cards)}")
-        return self.terrain.deck.column(at, now.labels[at], cards, size, tag("span.push", share))
+        return self.terrain.deck.column(now, at, cards, size, tag("span.push", share))
 
     def _curve(self, best: float) -> Markup:
         low, last = min(self.scores), max(len(self.steps) - 1, 4)
         margin = max(best - low, 0.5) / 8
-        axes = Axes(290, 260, (0, last), (low - margin, best + margin))
+        axes = Axes(255, 200, (0, last), (low - margin, best + margin))
         so_far = list(enumerate(self.scores[: self.at + 1]))
         return svg(
-            290, 260, "Centroid similarity at each step",
+            255, 200, "Centroid similarity at each step",
             axes.frame("step", "centroid similarity", whole_x=True),
             axes.line("guide", [(0, best), (last, best)]),
             tag("text.halo", f"best known {number(best)}", x=axes.left + 4, y=axes.y(best) - 7),

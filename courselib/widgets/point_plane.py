@@ -29,8 +29,8 @@ from courselib.widgets.toolkit.scoreboard import (
     in_words,
     readings_by_name,
     scoreboard,
-    working,
 )
+from courselib.widgets.toolkit.trail import Trail
 
 MOST_POINTS = 100
 WIDTH, HEIGHT, LEFT, MARGIN, BOTTOM = 640, 400, 44, 14, 26
@@ -55,7 +55,7 @@ class Plane:
     start: tuple[Table, Arrangement]
     points: Table
     arrangement: Arrangement
-    before: tuple[Reading, ...] | None = None  # the scores when the hand took hold
+    past: Trail | None = None  # the scores each time that the hand took hold
     chosen: int | None = None
 
     @cached_property
@@ -63,8 +63,12 @@ class Plane:
         clusters = self.arrangement.clusters
         return tuple(replace(judge, subject=self.points).read(clusters) for judge in self.panel)
 
+    @property
+    def trail(self) -> Trail:
+        return self.past.then(self.readings) if self.past else Trail.starting(self.readings)
+
     def on_grab(self) -> Self:
-        return replace(self, before=self.readings)
+        return replace(self, past=self.trail)
 
     def on_drag(self, rows: list[int], x: float, y: float) -> Self:
         """Carry the rows' centroid to a place in the drawing, as far as the edges allow."""
@@ -87,7 +91,7 @@ class Plane:
         return replace(self, chosen=None if measure == self.chosen else measure)
 
     def on_reset(self) -> Self:
-        return replace(self, points=self.start[0], arrangement=self.start[1], before=None)
+        return replace(self, points=self.start[0], arrangement=self.start[1], past=None)
 
     def summary(self) -> str:
         clusters = self.arrangement.clusters
@@ -105,22 +109,14 @@ class Plane:
             [self._hull(at, rows) for at, rows in groups.items()],
             tag("g", self._distances()),
             [self._point(row, at) for row, at in enumerate(now.columns)],
-            style="max-height:30em",
         )  # fmt: skip
-        advice = (
-            "Drag a point, or a cluster by its shading. Click a point to change its cluster, "
-            "and a score to see what it measures."
-        )
-        reset = button("Reset", "reset", enabled=self.before is not None)
+        advice = "Drag a point, or a cluster by its shading. Click a point to change its cluster."
+        scores = scoreboard(self.panel, self.readings, self.trail, self.chosen)
+        reset = button("Reset", "reset", enabled=self.past is not None)
         return tag(
             "div.stack",
             tag("div.between", tag("span.note", advice), reset),
-            tag(
-                "div.split",
-                drawing,
-                scoreboard(self.panel, self.readings, self.before, self.chosen),
-            ),
-            working(self.readings, self.chosen),
+            tag("div.split", drawing, scores),
         )
 
     def _centre(self, rows: list[int]) -> tuple[float, float]:
@@ -202,7 +198,7 @@ class PointPlane(Instrument[Plane]):
         table = replace(table, values=np.array(dense(table.vectors)))
         judges, _ = appoint(MEASURES if measures is None else measures, table, None)
         for judge in judges:
-            if judge.entry.needs != "numbers" and judge.options.get("model") != "normal":
+            if judge.entry.needs != "numbers":
                 raise ValueError(f"{judge.name} needs nominal values, and points are numbers.")
         start = table, Arrangement.of(table, read_labels(clusters))
         super().__init__(Plane(_axes_round(table.values), judges, start, *start))

@@ -15,7 +15,7 @@ from courselib.score import Score
 from courselib.table import Data, Table, read_data
 from courselib.widgets.toolkit import chapter
 from courselib.widgets.toolkit.controls import button, require_at_most, status
-from courselib.widgets.toolkit.drawing import bar_legend, number, stacked_bar, table
+from courselib.widgets.toolkit.drawing import bar_legend, listing, number, stacked_bar
 from courselib.widgets.toolkit.instrument import Instrument
 from courselib.widgets.toolkit.markup import Markup, tag
 
@@ -108,7 +108,7 @@ class Rules:
         hidden = len(rules) - len(rows)
         head = ["", tag("div.words", plural(len(rules), "rule")), "n", "L(R)", "L(D|R)"]
         more = tag("div.note", f"… and {hidden:,} more") if hidden else None
-        return tag("div.scroll.rules", table(head, rows), more)
+        return tag("div.scroll.rules", listing(head, rows), more)
 
     def _bars(self) -> Markup:
         *earlier, now = self.attempts
@@ -116,7 +116,7 @@ class Rules:
         longest = max(baseline, *(attempt.score for attempt in self.attempts))
         earlier.sort(key=lambda attempt: round(attempt.score, 9))
         return tag(
-            "div.stack",
+            "div.stack.scroll",
             bar_legend("L(H), the rules", "L(D | H), the documents"),
             now.bar(longest, "Now: "),
             stacked_bar("L(D), with no rules", tag("b", number(baseline)), (0, baseline), longest),

@@ -15,8 +15,8 @@ from courselib.messages import plural
 from courselib.score import Score
 from courselib.table import Data, Table, read_data
 from courselib.widgets.toolkit import chapter
-from courselib.widgets.toolkit.controls import menu, require_at_most, slider, status
-from courselib.widgets.toolkit.drawing import Axes, number, swatch, table, tint
+from courselib.widgets.toolkit.controls import NUDGES, menu, require_at_most, slider, status
+from courselib.widgets.toolkit.drawing import Axes, listing, number, swatch, tint
 from courselib.widgets.toolkit.instrument import Instrument
 from courselib.widgets.toolkit.markup import Markup, coordinates, svg, tag
 
@@ -81,6 +81,9 @@ class Cut:
     def on_level(self, k: int) -> Self:
         return replace(self, undone=self.drawing.last_merges(min(max(k, 1), self.drawing.n) - 1))
 
+    def on_nudge(self, step: int) -> Self:
+        return self.on_level(self.k + step)
+
     def on_slide(self, x: float, y: float) -> Self:
         return self.on_level(1 + sum(at < x for at in self.drawing.x[self.drawing.n :]))
 
@@ -112,8 +115,8 @@ class Cut:
             tag("div.row", level, cuts if d.cuts else None),
             tag(
                 "div.split",
-                tag("div", self._tree(), tag("div.note", advice)),
-                tag("div.stack", self._total(), self._curve(), self._sum()),
+                tag("div.stack.scroll", self._tree(), tag("div.note", advice)),
+                tag("div.side", tag("div.stack", self._total(), self._sum()), self._curve()),
             ),
         )
 
@@ -137,10 +140,9 @@ class Cut:
                 tag("circle.dot", cx=LEAF_X, cy=d.y[leaf], r=5, style=styles[leaf]),
                 tag("text", short, x=LEAF_X + 10, y=d.y[leaf] + 5, aria_label=name),
             ]
+        sizes = f"min-height:{bottom // 20}em;max-height:{(bottom + 50) // 15}em"
         parts += [self._knife(bottom), [self._node(b, styles.get(b)) for b in d.children]]
-        return svg(
-            WIDTH, bottom + 8, "The tree", parts, style=f"max-height:{(bottom + 50) // 15}em"
-        )
+        return svg(WIDTH, bottom + 8, "The tree", parts, style=sizes)
 
     def _knife(self, bottom: int) -> Markup:
         d = self.drawing
@@ -152,6 +154,7 @@ class Cut:
             tag("line.guide", x1=x, x2=x, y2=bottom),
             tag("rect", x=x - 12, y=bottom - 6, width=24, height=12, rx=6),
             opacity=1 if level else 0.25, data_slide=["slide"], data_at=[round(x, 2), 0],
+            tabindex=-1, data_keys=NUDGES,
         )  # fmt: skip
 
     def _node(self, branch: int, style: str | None) -> Markup:
@@ -171,9 +174,9 @@ class Cut:
 
     def _curve(self) -> Markup:
         d = self.drawing
-        axes = Axes(290, 180, (1, d.n), (min(*d.totals, self.score) - 0.5, d.n), left=32)
+        axes = Axes(255, 170, (1, d.n), (min(*d.totals, self.score) - 0.5, d.n), left=32)
         return svg(
-            290, 180, "The sum for each k", axes.frame("k", "sum, for level cuts", whole_x=True),
+            255, 170, "The sum for each k", axes.frame("k", "sum, for level cuts", whole_x=True),
             axes.line("line", enumerate(d.totals, start=1)),
             axes.dot(self.k, self.score, 6, style="--c:var(--ink)"),
         )  # fmt: skip
@@ -189,8 +192,7 @@ class Cut:
             )
             for at, name in enumerate(names)
         )
-        listing = table(["cluster", "size", "similarity"], rows)
-        return tag("div.scroll", listing, style="max-height:12.4em")
+        return tag("div.scroll.sums", listing(["cluster", "size", "similarity"], rows))
 
 
 class TreeCutter(Instrument[Cut]):

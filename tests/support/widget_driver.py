@@ -17,7 +17,7 @@ def act(widget, *action):
     """Send one action through the widget's message handler; a refusal raises ValueError."""
     answers = []
     widget.send = answers.append
-    widget._receive(widget, list(action), [])
+    widget._receive(widget, {"ticket": 1, "action": list(action)}, [])
     (answer,) = answers
     if answer["problem"]:
         raise ValueError(answer["problem"])

@@ -21,7 +21,7 @@ def departments(measures=FOUR, clusters=d.classes):
 
 
 def tile(board, measure):
-    return page(board).find(attrs={"data-measure": measure}).get_text(" ")
+    return " ".join(page(board).find(attrs={"data-measure": measure}).get_text(" ").split())
 
 
 def test_the_scores_are_the_chapters():
@@ -59,12 +59,68 @@ def test_presets_give_the_slides_numbers(preset, measure, printed):
 def test_a_change_is_called_better_or_worse_by_the_measures_direction():
     board = ClusterBoard([0, 1, 10, 11], list("aaab"), list("xxyy"), [cl.sse, cl.accuracy])
     board.move(2, "b")
-    assert "▼ 59.6667 better" in tile(board, "sse")  # from 60⅔ to 1
+    assert "▼ 59.6667 better than 60.667" in tile(board, "sse")  # from 60⅔ to 1
     assert "▲ 0.2500 better" in tile(board, "accuracy")
     board.move(0, "c")
     assert "no change" in tile(board, "accuracy")
-    press(board, "Undo")
-    assert "▲ 0.5000 worse" in tile(board, "sse")
+    board.move(3, "a")
+    assert "▲ 49.000 worse than 1.0000" in tile(board, "sse")  # 1 and 11 lie 5 from their mean
+
+
+def test_a_change_is_measured_from_the_last_whole_layout_or_new_cluster():
+    def since():
+        return page(board).select_one(".cl-since").string
+
+    def traced():
+        return len(page(board).select_one(".cl-past polyline")["points"].split())
+
+    board = departments([cl.category_utility])
+    for name in ("Economics", "Psychology", "Sociology"):
+        board.move(name, "B")
+    assert "better than 0.3337" in tile(board, "category_utility")
+    assert (since(), traced()) == ("Measured from the start.", 4)
+    press(board, "+ New cluster")
+    for name in ("History", "Music", "Philosophy"):
+        board.move(name, "C")
+    assert "0.0267 worse than 0.3550 last move: 0.0367 better" in tile(board, "category_utility")
+    assert (since(), traced()) == ("Measured from before cluster C.", 7)
+    for _ in range(3):
+        press(board, "Undo")
+    assert (since(), traced()) == ("Measured from the start.", 4)
+    choose(board, "One cluster")
+    assert "0.3337 worse than 0.3337" in tile(board, "category_utility")
+    board.move("Art", 2)
+    assert since() == "Measured from “One cluster”."
+    press(board, "Reset")
+    assert page(board).select(".cl-past") == []
+
+
+def test_a_trace_passes_over_undefined_scores():
+    board = ClusterBoard([0, 1, 10], list("aaa"), measures=[cl.silhouette])
+    board.move(2, "b")
+    assert "was undefined" in tile(board, "silhouette")
+    assert len(page(board).select_one(".cl-past polyline")["points"].split()) == 1
+
+
+def test_clusters_show_their_majority_class_when_a_measure_uses_it():
+    def labels(*measures):
+        board = ClusterBoard(range(7), list("aaabbcc"), list("xyyyxxx"), measures)
+        return [label.get_text() for label in page(board).select(".cl-label")]
+
+    assert labels(cl.sse, cl.recall) == ["label y 2 of 3", "label x a tie", "label x 2 of 2"]
+    assert labels(cl.entropy, partial(cl.accuracy, matching="one-to-one")) == []
+
+
+@pytest.mark.parametrize("third", [[], ["Art"]])
+def test_reveal_and_random_keep_the_clusters_names(third):
+    board = departments()
+    press(board, "+ New cluster")
+    for name in third:
+        board.move(name, "C")
+    act(board, "reveal", 0)
+    assert set(d.classes.index[board.clusters != d.classes]) == {"Justice", "Theatre"}
+    press(board, "Random")
+    assert set(board.clusters) == {"A", "B"}
 
 
 def test_undo_steps_back_through_moves_and_reset():
@@ -114,7 +170,7 @@ def test_the_textbook_split_has_its_known_ranks():
     board = departments()
     press(board, "Beat the textbook")
     for measure, rank in zip(FOUR, (4, 4, 19, 196), strict=True):
-        assert f"Rank {rank} of 524,287" in " ".join(tile(board, measure.__name__).split())
+        assert f"Rank {rank} of 524,287" in tile(board, measure.__name__)
     for at, best in enumerate((8.977478, 14.840363, 0.355, 168.762593)):
         act(board, "reveal", at)
         assert list(board.scores.values())[at] == pytest.approx(best, abs=1e-6)

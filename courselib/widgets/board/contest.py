@@ -1,11 +1,10 @@
 """Beat the textbook: a split's rank among all splits, the best single move, and the optimum."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
-from courselib.clustering.splits import FAST_FORMS
 from courselib.score import Score
 from courselib.widgets.toolkit.cards import Arrangement
 from courselib.widgets.toolkit.scoreboard import Judge
@@ -22,16 +21,11 @@ class Hint:
 
 
 def can_rank(judge: Judge) -> bool:
-    return judge.entry.name in FAST_FORMS and 2 <= len(judge.subject) <= MOST_RANKED
+    return judge.entry.fast_form is not None and 2 <= len(judge.subject) <= MOST_RANKED
 
 
 def can_hint(now: Arrangement) -> bool:
     return len(now.columns) * (now.clusters.k - 1) <= MOST_MOVES
-
-
-@lru_cache(maxsize=16)
-def rank(judge: Judge, split: Arrangement) -> int:
-    return judge.splits.rank(split.clusters)
 
 
 def best_move(judge: Judge, now: Arrangement) -> Hint:
@@ -48,8 +42,10 @@ def best_move(judge: Judge, now: Arrangement) -> Hint:
 
 
 def optimum(judge: Judge, now: Arrangement) -> Arrangement:
-    """The best split, laid out so that as few cards as possible have to move."""
+    """The best split, in the two columns where as few cards as possible have to move."""
+    now = now if len(now.labels) > 1 else now.with_column()
     sides = np.asarray(judge.splits.best())
-    if np.mean(sides == now.columns) < np.mean(1 - sides == now.columns):
-        sides = 1 - sides
-    return Arrangement(now.labels if len(now.labels) == 2 else (1, 2), tuple(sides.tolist()))
+    staying = [np.bincount(now.columns, sides == side, len(now.labels)) for side in (0, 1)]
+    homes = linear_sum_assignment(staying, maximize=True)[1]
+    labels = tuple(now.labels[column] for column in sorted(homes))
+    return Arrangement(labels, tuple(homes.argsort()[sides].tolist()))

@@ -2,18 +2,16 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from courselib.messages import plural
-from courselib.widgets.board import board_view, contest
+from courselib.widgets.board import contest
 from courselib.widgets.toolkit.cards import Arrangement, Deck
 from courselib.widgets.toolkit.handling import CardHandling
-from courselib.widgets.toolkit.markup import Markup
-from courselib.widgets.toolkit.scoreboard import Judge, Reading, in_words, scoreboard_height
+from courselib.widgets.toolkit.scoreboard import Judge, Reading
+from courselib.widgets.toolkit.trail import Trail
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +26,29 @@ class Setting:
     presets: dict[str, Arrangement]
     textbook: Arrangement | None
 
+    @property
+    def voters(self) -> Any:
+        """The classes, if a measure labels each cluster with its majority class."""
+        return next((judge.subject for judge in self.judges if judge.entry.by_majority), None)
+
+    def read(self, arrangement: Arrangement) -> tuple[Reading, ...]:
+        return tuple(judge.read(arrangement.clusters) for judge in self.judges)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What Undo goes back to."""
+
+    arrangement: Arrangement
+    trail: Trail
+    name: str = ""  # if it was laid out whole; the moves that follow are measured from it
+
 
 @dataclass(frozen=True, eq=False)
 class Board(CardHandling):
     setting: Setting
-    history: tuple[Arrangement, ...]  # the last is on the board
-    before: tuple[Reading, ...] | None = None  # the scores before the last change
+    history: tuple[Turn, ...]  # the last is on the board
+    readings: tuple[Reading, ...]
     news: str = ""
     preset: int | None = None
     chosen: int | None = None  # the measure whose working is open
@@ -41,25 +56,14 @@ class Board(CardHandling):
     hint: contest.Hint | None = None
     shuffles: int = 0
 
+    @classmethod
+    def starting(cls, setting: Setting) -> Self:
+        readings = setting.read(setting.start)
+        return cls(setting, (Turn(setting.start, Trail.starting(readings), "the start"),), readings)
+
     @property
     def arrangement(self) -> Arrangement:
-        return self.history[-1]
-
-    @cached_property
-    def readings(self) -> tuple[Reading, ...]:
-        return tuple(judge.read(self.arrangement.clusters) for judge in self.setting.judges)
-
-    def view(self) -> Markup:
-        return board_view.draw(self)
-
-    def summary(self) -> str:
-        clusters = self.arrangement.clusters
-        sizes = f"{plural(len(clusters), 'document')} in {plural(clusters.k, 'cluster')}"
-        return f"{sizes}. {in_words(self.setting.judges, self.readings)}."
-
-    def height(self) -> int:
-        scores = scoreboard_height(len(self.setting.judges))
-        return 112 + max(self.arrangement.height(), scores)
+        return self.history[-1].arrangement
 
     def moved_to_label(self, rows: list[int], label: Hashable) -> Self:
         now = self.arrangement
@@ -81,29 +85,32 @@ class Board(CardHandling):
 
     def on_remove(self, column: int) -> Self:
         now = self.arrangement
-        if column >= len(now.labels) or now.rows(column):  # the second half of a double click
+        if column >= len(now.labels) or now.rows(column):  # another view has got there first
             return self
         return self._then(now.without_column(column), f"Removed cluster {now.labels[column]}.")
 
     def on_undo(self) -> Self:
         if len(self.history) == 1:
             return self
-        return self._then(self.history[-2], "Undone.", history=self.history[:-1])
+        readings = self.setting.read(self.history[-2].arrangement)
+        return self._showing(self.history[:-1], readings, "Undone.")
 
     def on_reset(self) -> Self:
-        return self._then(self.setting.start, "Back at the start.", before=None)
+        start = self.starting(self.setting)
+        return self._showing(self.history + start.history, start.readings, "Back at the start.")
 
     def on_preset(self, position: int) -> Self:
         name, arrangement = list(self.setting.presets.items())[position]
-        return self._then(arrangement, f"{name}.", preset=position)
+        return replace(self._then(arrangement, f"{name}.", f"“{name}”"), preset=position)
 
     def on_shuffle(self) -> Self:
         """Deal the cards at random into the columns that there are, or two."""
-        n = len(self.arrangement.columns)
-        k = min(max(len(self.arrangement.labels), 2), n)
-        columns = np.random.default_rng(self.shuffles).permutation(n) % k
-        dealt = Arrangement(tuple(range(1, k + 1)), tuple(columns.tolist()))
-        return self._then(dealt, "Dealt at random.", shuffles=self.shuffles + 1)
+        now = self.arrangement
+        labels = (now if len(now.labels) > 1 else now.with_column()).labels[: len(now.columns)]
+        columns = np.random.default_rng(self.shuffles).permutation(len(now.columns)) % len(labels)
+        dealt = Arrangement(labels, tuple(columns.tolist()))
+        after = self._then(dealt, "Dealt at random.", "the random deal")
+        return replace(after, shuffles=self.shuffles + 1)
 
     def on_choose(self, measure: int) -> Self:
         return replace(self, chosen=None if measure == self.chosen else measure)
@@ -118,7 +125,7 @@ class Board(CardHandling):
     def on_reveal(self, measure: int) -> Self:
         judge = self.setting.judges[measure]
         news = f"{judge.title}: the best of all {len(judge.splits):,} splits."
-        return self._then(contest.optimum(judge, self.arrangement), news)
+        return self._then(contest.optimum(judge, self.arrangement), news, "the best split")
 
     def _moved(self, now: Arrangement, rows: list[int], column: int) -> Self:
         if all(now.columns[row] == column for row in rows):
@@ -127,7 +134,23 @@ class Board(CardHandling):
         news = f"Moved {what} from {now.labels[now.columns[rows[0]]]} to {now.labels[column]}."
         return self._then(now.moved(rows, column), news)
 
-    def _then(self, arrangement: Arrangement, news: str, **changes: Any) -> Self:
-        history = self.history if arrangement == self.arrangement else (*self.history, arrangement)
-        usual: dict[str, Any] = {"history": history, "before": self.readings, "preset": None}
-        return replace(self, news=news, picked=(), hint=None, **usual | changes)
+    def _then(self, arrangement: Arrangement, news: str, name: str = "") -> Self:
+        last, readings = self.history[-1], self.setting.read(arrangement)
+        trail, was, now = last.trail, last.arrangement.clusters, arrangement.clusters
+        if not name and np.array_equal(was.names[was.codes], now.names[now.codes]):
+            name = last.name  # only an empty column has come or gone
+        else:
+            if last.name:
+                trail = trail.from_here(last.name)
+            elif now.k > was.k and not name:
+                trail = trail.from_here(
+                    f"before cluster {now.names.difference(was.names, False)[0]}"
+                )
+            trail = trail.then(readings)
+        earlier = self.history[:-1] if arrangement == last.arrangement else self.history
+        return self._showing((*earlier, Turn(arrangement, trail, name)), readings, news)
+
+    def _showing(self, history: tuple[Turn, ...], readings: tuple[Reading, ...], news: str) -> Self:
+        return replace(
+            self, history=history, readings=readings, news=news, picked=(), hint=None, preset=None
+        )

@@ -11,7 +11,8 @@ from courselib.labels import Labels, read_labels
 from courselib.messages import name_some
 from courselib.score import Score
 from courselib.table import Data, Table, read_data
-from courselib.widgets.board.state import Board, Setting
+from courselib.widgets.board.board_view import DrawnBoard
+from courselib.widgets.board.state import Setting
 from courselib.widgets.toolkit import chapter
 from courselib.widgets.toolkit.cards import Arrangement, Deck, require_room
 from courselib.widgets.toolkit.instrument import Instrument
@@ -19,7 +20,7 @@ from courselib.widgets.toolkit.judges import appoint
 from courselib.widgets.toolkit.scoreboard import readings_by_name
 
 
-class ClusterBoard(Instrument[Board]):
+class ClusterBoard(Instrument[DrawnBoard]):
     """Documents as cards in one column per cluster, beside a scoreboard.
 
     `measures` lists measure functions, with options fixed by `functools.partial` if wanted.
@@ -59,7 +60,7 @@ class ClusterBoard(Instrument[Board]):
             presets=_presets(table, actual, presets),
             textbook=None if textbook is None else Arrangement.of(table, textbook),
         )  # fmt: skip
-        super().__init__(Board(setting, (start,)))
+        super().__init__(DrawnBoard.starting(setting))
 
     @property
     def clusters(self) -> pd.Series:

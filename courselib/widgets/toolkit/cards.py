@@ -19,8 +19,10 @@ from courselib.widgets.toolkit.drawing import tint
 from courselib.widgets.toolkit.markup import Markup, length, tag
 
 MOST_CARDS, MOST_ATTRIBUTES = 200, 50_000
-MOST_BARS, MOST_HEADS = 12, 7
-CROWDED = 14  # a cluster with more cards than this sets them side by side
+MOST_BARS = 12
+# With more terms, letters or clusters than these, a legend takes the headings' place.
+MOST_HEADS, LONGEST_HEAD, MOST_HEADED = 7, 9, 8
+CROWDED, MOST_STACKS = 12, 7  # a cluster with more cards than this sets them side by side
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,8 @@ class Arrangement:
         sizes = np.bincount(self.columns, minlength=len(self.labels)).tolist()
         abreast = {1: 4, 2: 2}.get(len(sizes), 1)
         lines = [ceil(size / abreast) if size > CROWDED else size for size in sizes]
-        return sum(50 + ceil(28.5 * max(lines[at : at + 4])) for at in range(0, len(lines), 4))
+        rows = [max(lines[at : at + 4]) for at in range(0, len(lines), 4)]
+        return sum(72 + (26 if len(sizes) <= 2 else 30) * row for row in rows)
 
 
 def require_room(widget: str, table: Table) -> None:
@@ -102,19 +105,28 @@ class Deck:
             data_do=["pick", [row]], data_drag=["move", [row]], data_keys=keys,
         )  # fmt: skip
 
-    def column(self, at: int, label: Hashable, cards: Sequence[Markup], *heading: Any) -> Markup:
-        """A cluster. Where there is room, the terms' first letters stand above their bars."""
-        crowded = len(cards) > CROWDED
-        heads = tag("div", (tag("span", term[:3], title=term) for term in self.terms))
+    def column(
+        self, now: Arrangement, at: int, cards: Sequence[Markup], *heading: Any, remark: Any = None
+    ) -> Markup:
+        """A cluster, with the terms' names above each stack of its cards."""
+        label, crowded = str(now.labels[at]), ".crowded" * (len(cards) > CROWDED)
+        heads = tag("div.heads", tag("div", (tag("span", tag("span", t)) for t in self.terms)))
+        stacks = MOST_STACKS if crowded else 1  # the style sheet hides those with no room
         return tag(
-            "section.cluster", tag("header", tag("b.name", str(label), title=str(label)), heading),
-            cards and not crowded and len(self.terms) <= MOST_HEADS and tag("div.heads", heads),
-            tag("div.cards" + ".crowded" * crowded, cards),
+            "section.cluster",
+            tag("header", tag("b.name", label, title=label), heading),
+            remark,
+            tag(f"div.headings{crowded}", [heads] * stacks) if self._is_headed(now) else None,
+            tag(f"div.cards{crowded}", cards),
             style=tint(at), aria_label=f"Cluster {label}", data_drop=at, data_do=["place", at],
         )  # fmt: skip
 
-    def legend(self) -> str:
-        return f"Bars: {', '.join(self.terms)}."
+    def legend(self, now: Arrangement) -> list[str]:
+        return [] if self._is_headed(now) else [f"Bars: {', '.join(self.terms)}."]
+
+    def _is_headed(self, now: Arrangement) -> bool:
+        short = max(map(len, self.terms)) <= LONGEST_HEAD
+        return short and len(self.terms) <= MOST_HEADS and len(now.labels) <= MOST_HEADED
 
 
 def _bars(table: Table) -> tuple[list[str], np.ndarray, np.ndarray]:

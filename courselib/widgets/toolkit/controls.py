@@ -6,6 +6,8 @@ from typing import Any
 
 from courselib.widgets.toolkit.markup import Markup, tag
 
+NUDGES = {"ArrowLeft": ["nudge", -1], "ArrowRight": ["nudge", 1]}  # for a drawing that slides
+
 
 def button(text: Any, *action: Any, kind: str = "", enabled: bool = True, **more: Any) -> Markup:
     # A truly disabled button would drop the keyboard's focus on the last press of Undo.

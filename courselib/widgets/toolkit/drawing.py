@@ -30,7 +30,7 @@ def swatch(position: int, hatched: bool = False) -> Markup:
     return tag("span.swatch" + ".hatched" * hatched, style=tint(position))
 
 
-def table(head: Sequence[Any], rows: Iterable[Sequence[Any]], foot: Sequence[Any] = ()) -> Markup:
+def listing(head: Sequence[Any], rows: Iterable[Sequence[Any]], foot: Sequence[Any] = ()) -> Markup:
     """The first cell of each row names it."""
 
     def line(cells: Sequence[Any]) -> Markup:

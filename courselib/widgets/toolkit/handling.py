@@ -1,7 +1,7 @@
 """The three ways to move a card, for any state that lays cards out."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 from courselib.widgets.toolkit.cards import Arrangement
 
@@ -15,6 +15,11 @@ class CardHandling:
     @property
     def arrangement(self) -> Arrangement:
         raise NotImplementedError
+
+    @property
+    def keys(self) -> dict[str, list[Any]]:
+        """Esc is the notebook's own key until a card is in the hand."""
+        return {"Escape": ["pick", []]} if self.picked else {}
 
     def on_move(self, rows: list[int], column: int) -> Self:
         raise NotImplementedError

@@ -2,6 +2,7 @@
 //
 // An action is a JSON list, [name, ...arguments], written on an element:
 //   data-do      sent on a click; an input or a menu adds its value
+//   data-once    on such an element: a double click sends it once
 //   data-keys    maps a key's name to an action
 //   data-drag    sent on a drop, followed by the data-drop of the element underneath
 //   data-slide   sent while the pointer moves, followed by x and y in the drawing's units;
@@ -10,8 +11,14 @@
 // data-key names an element, so that it keeps the focus and glides when it changes place.
 
 const DRAG_AFTER = 4; // pixels
-const PATIENCE = 2500; // milliseconds
 const GLIDE = { duration: 220, easing: "cubic-bezier(.2, .8, .2, 1)" };
+const ADVICE = "To make it live, run the cells down to this one."; // unless data-cl-advice has other
+// The keys that the browser's own controls use.
+const NATIVE_KEYS = {
+  "button, summary": /^( |Enter)$/,
+  "[type=range]": /^(Arrow\w+|Home|End)$/,
+  "select, [type=number]": /^((Shift\+)?(.|Arrow\w+|Home|End)|Enter|Backspace|Delete)$/,
+};
 
 const read = (element, name) => JSON.parse(element.dataset[name]);
 
@@ -57,13 +64,19 @@ function paint(view, html, ghost) {
   const places = new Map(cards().map((card) => [card.dataset.key, card.getBoundingClientRect()]));
   if (ghost) places.set(ghost.dataset.key, ghost.getBoundingClientRect());
   ghost?.remove();
-  const focused = view.contains(document.activeElement) && document.activeElement.dataset.key;
+  const focused = view.contains(document.activeElement) && document.activeElement;
+  const key = focused && focused.dataset.key;
+  const hadWorking = view.querySelector(".cl-working") || !view.firstChild;
 
   const template = document.createElement("template");
   template.innerHTML = html;
   patch(view, template.content);
 
-  if (focused) view.querySelector(`[data-key="${focused}"]`)?.focus({ preventScroll: true });
+  if (focused && (key || !focused.isConnected)) {
+    const heir = key && view.querySelector(`[data-key="${CSS.escape(key)}"]`);
+    (heir || view.firstChild).focus({ preventScroll: true });
+  }
+  if (focused && !hadWorking) view.querySelector(".cl-working")?.scrollIntoView({ block: "nearest" });
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   for (const glide of view.getAnimations({ subtree: true })) glide.cancel();
   for (const [card, to] of cards().map((card) => [card, card.getBoundingClientRect()])) {
@@ -73,52 +86,23 @@ function paint(view, html, ghost) {
   }
 }
 
-/** One action at a time. Of a slider's waiting positions only the latest is worth sending. */
-function connect(model, notice, onIdle) {
-  const waiting = [];
-  let busy = false;
-  let timer;
-
-  function next() {
-    clearTimeout(timer);
-    busy = waiting.length > 0;
-    if (!busy) return onIdle();
-    model.send(waiting.shift().action);
-    timer = setTimeout(() => {
-      notice.textContent = "Waiting for Python. If the kernel was restarted, run this cell again.";
-    }, PATIENCE);
-  }
-
-  return {
-    send(action, stream) {
-      if (stream && waiting.at(-1)?.stream === stream) waiting.pop();
-      waiting.push({ action, stream });
-      if (!busy) next();
-    },
-    answered({ problem }) {
-      notice.textContent = problem;
-      next();
-    },
-  };
-}
-
 /** Call `move` once the pointer has travelled far enough to mean it, and `end` on release. */
 function follow(down, move, end) {
   const gesture = new AbortController();
   let moved = false;
-  const listen = (type, handle) =>
+  const on = (type, handle) =>
     addEventListener(type, (event) => event.pointerId === down.pointerId && handle(event), {
       signal: gesture.signal,
       capture: true,
     });
-  listen("pointermove", (event) => {
+  on("pointermove", (event) => {
     const distance = Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY);
     if (!moved && distance < DRAG_AFTER) return;
     move(event, !moved);
     moved = true;
   });
   for (const type of ["pointerup", "pointercancel"]) {
-    listen(type, (event) => {
+    on(type, (event) => {
       gesture.abort();
       if (!moved) return;
       const swallow = (click) => click.stopPropagation(); // the end of a drag is not a click
@@ -174,40 +158,38 @@ function slide(down, handle, send) {
   });
 }
 
+/** Act on a key if the widget has a use for it. Any other is left to the notebook or the deck. */
 function press(event, view, send) {
-  if (event.altKey || event.target.matches("input, select")) return;
-  const key = (event.ctrlKey || event.metaKey ? "Control+" : "") + event.key;
-  for (let at = event.target; (at = at?.closest("[data-keys]")); at = at.parentElement) {
+  const { target } = event;
+  const held = { Control: event.ctrlKey || event.metaKey, Alt: event.altKey, Shift: event.shiftKey };
+  const name = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const key = [...Object.keys(held).filter((modifier) => held[modifier]), name].join("+");
+  const take = () => (event.preventDefault(), event.stopPropagation());
+
+  for (const [controls, keys] of Object.entries(NATIVE_KEYS)) {
+    if (target.matches(controls) && keys.test(key)) return event.stopPropagation();
+  }
+  for (let at = target; (at = at?.closest("[data-keys]")); at = at.parentElement) {
     const action = read(at, "keys")[key];
-    if (action) return event.preventDefault(), send(action);
+    if (action) return take(), send(action);
   }
   const step = { ArrowDown: 1, ArrowUp: -1 }[key];
-  if (step && event.target.matches(".cl-card")) {
+  if (step && target.matches(".cl-card")) {
     const cards = [...view.querySelectorAll(".cl-card")];
-    cards.at((cards.indexOf(event.target) + step) % cards.length).focus();
-    event.preventDefault();
+    cards.at((cards.indexOf(target) + step) % cards.length).focus();
+    take();
   }
 }
 
-function render({ model, el }) {
-  // The last two classes keep MathJax away from a document named $x$.
-  const root = create("cl-widget tex2jax_ignore mathjax_ignore", el);
-  const view = create("cl-view", root);
-  const notice = create("cl-notice", root);
-  notice.role = "alert";
-  root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys for itself
-
-  function repaint() {
-    paint(view, model.get("_html"), root.querySelector(".cl-dropped"));
-  }
-  const { send, answered } = connect(model, notice, () => {
-    if (root.querySelector(".cl-dropped")) repaint(); // the drop changed nothing
-    settleInputs(view);
-  });
-
-  view.addEventListener("click", ({ target }) => {
+function listen(view, root, send) {
+  let clicked;
+  view.addEventListener("click", ({ target, detail }) => {
     const control = target.closest("[data-do]");
-    if (control && !control.matches("input, select")) send(read(control, "do"));
+    if (!control || control.matches("input, select")) return;
+    // The second half of a double click may land on whatever has taken the first one's place.
+    if (detail > 1 && control.dataset.do !== clicked) return;
+    clicked = control.dataset.once ? null : control.dataset.do;
+    send(read(control, "do"));
   });
   view.addEventListener("input", ({ target }) => {
     if (target.value !== "") send([...read(target, "do"), Number(target.value)], target);
@@ -222,14 +204,65 @@ function render({ model, el }) {
     if (handle.dataset.drag) drag(event, handle, root, send);
     else slide(event, handle, send);
   });
+}
 
-  model.on("change:_html", repaint);
-  model.on("msg:custom", answered);
-  repaint();
+function render(model, el, connection) {
+  // The last two classes keep MathJax away from a document named $x$.
+  const root = create("cl-widget tex2jax_ignore mathjax_ignore", el);
+  const [banner, view, notice] = ["banner", "view", "notice"].map((part) => create(`cl-${part}`, root));
+  notice.role = "alert";
+  let touched = false; // whether this is the view that the reader is trying to use
+  let refusal = "";
+  let hand = 0; // how far down the widget the reader last pointed or typed
+
+  const repaint = () => paint(view, model.get("_html"), root.querySelector(".cl-dropped"));
+
+  function refresh() {
+    const { phase } = connection;
+    const advice = root.closest("[data-cl-advice]")?.dataset.clAdvice ?? ADVICE;
+    const trouble = {
+      waiting: `Waiting for Python, which may be busy. If it is not, this widget has lost it. ${advice}`,
+      asleep: `This widget is as you left it, but Python no longer holds it. ${advice}`,
+    }[phase];
+    for (const name of ["starting", "waiting", "asleep"]) root.classList.toggle(`cl-${name}`, phase === name);
+    banner.textContent = phase === "asleep" || !touched ? (trouble ?? "") : "";
+    notice.textContent = (touched && trouble) || refusal;
+    if (notice.textContent) {
+      // Beside the hand: above it if there is room there, in the widget and on the screen.
+      const above = hand - notice.offsetHeight - 24;
+      const fits = above > 0 && root.getBoundingClientRect().y + above > 120;
+      notice.style.top = `${fits ? above : hand + 24}px`;
+    }
+    if (phase === "busy" || phase === "starting") return;
+    if (root.querySelector(".cl-dropped")) repaint(); // the card goes back
+    settleInputs(view);
+    if (phase === "idle") touched = false;
+  }
+
+  const noteHand = (y) => (hand = y - root.getBoundingClientRect().y);
+  for (const type of ["pointerdown", "pointermove"]) {
+    root.addEventListener(type, (event) => event.buttons && noteHand(event.clientY));
+  }
+  root.addEventListener("keydown", ({ target }) => noteHand(target.getBoundingClientRect().y), true);
+  listen(view, root, (action, stream) => {
+    touched = true;
+    connection.send(action, stream, (problem) => (refusal = problem));
+  });
+
+  const update = () => (repaint(), refresh());
+  model.on("change:_html", update);
+  connection.views.add(refresh);
+  update();
   return () => {
-    model.off("change:_html", repaint);
-    model.off("msg:custom", answered);
+    model.off("change:_html", update);
+    connection.views.delete(refresh);
   };
 }
 
-export default { render };
+export default () => {
+  const connection = new Connection();
+  return {
+    initialize: ({ model }) => void connection.open(model),
+    render: ({ model, el }) => render(model, el, connection),
+  };
+};

@@ -4,6 +4,7 @@ import base64
 import re
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
+from uuid import uuid4
 
 import anywidget
 import traitlets
@@ -11,9 +12,9 @@ import traitlets
 from courselib.views.formula import as_text
 from courselib.widgets.toolkit.markup import Markup, tag
 
-SCRIPT, STYLE, LIVE_STYLE = (
+CONNECTION, SCRIPT, STYLE, LIVE_STYLE = (
     Path(__file__).with_name(name).read_text(encoding="utf-8")
-    for name in ("instrument.js", "instrument.css", "live.css")
+    for name in ("connection.js", "instrument.js", "instrument.css", "live.css")
 )
 STILL_WIDTH, TALLEST_STILL = 960, 500
 
@@ -34,28 +35,32 @@ S = TypeVar("S", bound=State)
 
 
 class Instrument(anywidget.AnyWidget, Generic[S]):
-    _esm, _css = SCRIPT, STYLE + LIVE_STYLE
+    _esm, _css = CONNECTION + SCRIPT, STYLE + LIVE_STYLE
+    _id = traitlets.Unicode().tag(sync=True)  # anywidget does not tell the script
     _html = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, state: S) -> None:
-        self._now = state
-        super().__init__(_html=state.view())
+        self._now, name = state, uuid4().hex
+        super().__init__(model_id=name, _id=name, _html=state.view())
         self.on_msg(self._receive)
 
     def _show(self, state: S) -> None:
         self._html, self._now = state.view(), state
 
-    def _receive(self, _: Any, message: list[Any], buffers: Any) -> None:
+    def _receive(self, _: Any, message: dict[str, Any], buffers: Any) -> None:
         """Always answer: the browser holds back its next action until this one is done."""
-        action, *arguments = message
         problem = "That did not work; Jupyter's log says why."
         try:
-            self._show(getattr(self._now, f"on_{action}")(*arguments))
+            match message["action"]:
+                case [action, *arguments]:
+                    self._show(getattr(self._now, f"on_{action}")(*arguments))
+                case []:  # the browser may have missed something
+                    self.send_state("_html")
             problem = ""
         except ValueError as error:
             problem = str(error)
         finally:
-            self.send({"problem": problem})
+            self.send({"ticket": message["ticket"], "problem": problem})
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}: {self._now.summary()}"
@@ -78,5 +83,5 @@ class Instrument(anywidget.AnyWidget, Generic[S]):
         )  # fmt: skip
         source = "data:image/svg+xml;base64," + base64.b64encode(picture.encode()).decode()
         image = tag("img", src=source, alt=repr(self), style="max-width:100%;height:auto")
-        caption = "A still picture. Run this cell in Jupyter to make it live."
+        caption = "A still picture. To make it live, run the cells down to this one in Jupyter."
         return tag("div", image, tag("div", caption, style="font-size:0.9em;opacity:0.75"))

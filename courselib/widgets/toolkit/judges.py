@@ -57,15 +57,16 @@ class _Panel:
 
     def add(self, measure: Any) -> None:
         entry, options = look_up(measure)
+        entry = entry.given(options)
         subject: Table | Partition
         notes = []
         if entry.is_external:
             if self.classes is None:
                 raise ValueError(f"{entry.name} compares clusters with classes; give the classes.")
             subject = self.classes
-            if entry.name in ("precision", "recall") and "positive" not in options:
+            if entry.takes("positive") and "positive" not in options:
                 options["positive"] = self.classes.names.tolist()[0]
-        elif entry.needs == "numbers" or options.get("model") == "normal":
+        elif entry.needs == "numbers":
             subject = self.divided.numbers
         elif (subject := _presence(self.divided.nominal)) is not self.divided.nominal:
             notes.append("Nominal measures see terms as 0 or 1.")
@@ -80,7 +81,7 @@ class _Panel:
             name += f"({', '.join(f'{key}={value!r}' for key, value in options.items())})"
         if any(judge.title == title for judge in self.judges):
             raise ValueError(f"{entry.name} is listed twice with the same options.")
-        if entry.name == "mdl" and "n_labels" not in options and is_departments(self.table):
+        if entry.takes("n_labels") and "n_labels" not in options and is_departments(self.table):
             options["n_labels"] = 2
             notes.append("MDL has two labels, as on the slides.")
 

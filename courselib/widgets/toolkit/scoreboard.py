@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import isclose
+from math import isclose, isnan
 from typing import Any
 
 from courselib.clustering.splits import Splits, all_splits
@@ -15,9 +15,9 @@ from courselib.table import Table
 from courselib.widgets.toolkit.controls import button
 from courselib.widgets.toolkit.drawing import number
 from courselib.widgets.toolkit.markup import Markup, tag
+from courselib.widgets.toolkit.trail import Trail
 
 Reading = Score | str  # a score, or why there is none
-ROOMY = 6  # more measures than this are set closer together
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,56 +58,65 @@ def in_words(judges: Iterable[Judge], readings: Iterable[Reading]) -> str:
 def scoreboard(
     judges: Sequence[Judge],
     readings: Sequence[Reading],
-    before: Sequence[Reading] | None,
+    trail: Trail,
     chosen: int | None,
     extras: Sequence[Markup | None] = (),
 ) -> Markup:
-    """A tile per measure, each followed by its extra if there is one."""
+    """A tile per measure, each with its extra if there is one, then the chosen one's working."""
     tiles = []
     for at, (judge, reading) in enumerate(zip(judges, readings, strict=True)):
-        direction = "higher is better" if judge.entry.higher_is_better else "lower is better"
-        if isinstance(reading, str):
-            below = [tag("span.note.why", reading)]
-        else:
-            change = _change(judge, before[at], reading) if before else None
-            direction = "working shown below" if at == chosen else direction
-            below = [tag("span.note", direction), tag("span.note.change", change)]
         face = tag(
             "button.reading",
             tag("span.between", tag("span", judge.title), tag("span.big", _value(reading))),
-            tag("span.between", below),
+            _remarks(judge, reading, trail, at),
             type="button", data_do=["choose", at], data_key=f"measure-{at}",
             aria_expanded=str(at == chosen).lower(), title="Show the working",
         )  # fmt: skip
         tiles.append(tag("div.score", face, extras[at : at + 1], data_measure=judge.name))
-    return tag("div.scores" + ".dense" * (len(judges) > ROOMY), tiles)
+    caption = "Click a score for its working."
+    if len(trail.moves) > 1:
+        caption = f"Measured from {trail.since}."
+    return tag(
+        "div.stack.results",
+        tag("div.note.since", caption, title=caption),
+        tag("div.scores", tiles),
+        None if chosen is None else _working(readings[chosen], chosen),
+    )
 
 
 def scoreboard_height(measures: int) -> int:
-    return measures * (41 if measures > ROOMY else 61)
+    return 20 + 56 * measures
 
 
-def working(readings: Sequence[Reading], chosen: int | None) -> Markup | None:
-    """The chosen measure's `explain`."""
-    if chosen is None:
-        return None
-    reading = readings[chosen]
-    close = button("Close", "choose", chosen, kind="small.push")
-    header = tag("header.row", tag("span.note", "The working, kept up to date"), close)
+def _working(reading: Reading, at: int) -> Markup:
+    close = button("Close", "choose", at, kind="small.close", data_once=True)
     steps = reading if isinstance(reading, str) else Markup(explain(reading)._repr_html_())
-    return tag("section.working", header, tag("div", steps))
+    return tag("section.working", close, tag("div", steps), aria_label="The working")
 
 
 def _value(reading: Reading) -> str:
     return "undefined" if isinstance(reading, str) else number(reading)
 
 
-def _change(judge: Judge, before: Reading, after: Score) -> Markup | str:
-    if isinstance(before, str):
-        return "was undefined"
-    gain = judge.gain(before, after)
-    if gain == 0:
-        return "no change"
-    verdict = "better" if gain > 0 else "worse"
-    size = number(abs(gain), 3 if abs(after) > 1 + 1e-9 and abs(gain) >= 0.001 else 4)
-    return tag(f"span.{verdict}", f"{'▲' if after > before else '▼'} {size} {verdict}")
+def _remarks(judge: Judge, reading: Reading, trail: Trail, at: int) -> Markup:
+    if isinstance(reading, str):
+        return tag("span.note.why", reading)
+    if len(trail.moves) == 1:
+        return tag(
+            "span.note", f"{'higher' if judge.entry.higher_is_better else 'lower'} is better"
+        )
+    origin, previous = trail.origin[at], trail.moves[-2][at]
+    overall = tag("span.change", "was undefined")
+    if not isnan(origin):
+        overall = tag("span.change", f"the same as {number(origin)}")
+        if gain := judge.gain(origin, reading):
+            arrow, kind = "▲" if reading > origin else "▼", "better" if gain > 0 else "worse"
+            change = tag(f"span.{kind}", f"{arrow} {_change(gain, reading)}")
+            overall = tag("span.change", change, f" than {number(origin)}")
+    last = "was undefined" if isnan(previous) else _change(judge.gain(previous, reading), reading)
+    return tag("span.note.past", overall, tag("span.last", f"last move: {last}"), trail.trace(at))
+
+
+def _change(gain: float, score: float) -> str:
+    size = number(abs(gain), 3 if abs(score) > 1 + 1e-9 and abs(gain) >= 0.001 else 4)
+    return f"{size} {'better' if gain > 0 else 'worse'}" if gain else "no change"
