@@ -179,11 +179,11 @@ def set_theme(page: Page, theme: str) -> None:
 
 
 @contextmanager
-def jupyter_lab(folder: Path) -> Iterator[Lab]:
-    """Serve `folder` with JupyterLab on a free loopback port."""
+def jupyter_lab(folder: Path, home: Path | None = None) -> Iterator[Lab]:
+    """Serve `folder` on a free loopback port. Servers with one `home` trust the same notebooks."""
     port, token = free_port(), secrets.token_hex(16)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        env = private_environment(home) | {"JUPYTER_TOKEN": token}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+        env = private_environment(home or temporary) | {"JUPYTER_TOKEN": token}
         _write_settings(Path(env["JUPYTERLAB_SETTINGS_DIR"]))
         arguments = [
             *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),

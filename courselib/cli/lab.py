@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ OFFLINE = [
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 ]
+NEWS_PROMPT = "@jupyterlab/apputils-extension:announcements"
 
 
 def register(commands: Any) -> None:
@@ -44,12 +46,21 @@ def add_missing(folder: Path, files: dict[str, bytes]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         copy = folder / name
-        try:
-            with copy.open("xb") as file:
-                file.write(content)
-        except FileExistsError:
-            if not copy.is_file() or copy.read_bytes() != content:
-                print(f"Kept your {name}; for a fresh copy, rename it and run this again.")
+        if not os.path.lexists(copy):
+            write_whole(copy, content)
+        elif not copy.is_file() or copy.read_bytes() != content:
+            print(f"Kept your {name}; for a fresh copy, rename it and run this again.")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A file gets its name only once it is complete, so a full disk leaves no half of a lesson."""
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as drafts:
+            draft = Path(drafts, path.name)
+            draft.write_bytes(content)
+            draft.rename(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def reference_notebook() -> bytes:
@@ -62,6 +73,11 @@ def reference_notebook() -> bytes:
     return nbformat.writes(notebook).encode()
 
 
+def without_news(handler: Any, page: dict[str, Any]) -> dict[str, Any]:
+    """JupyterLab asks whether to fetch its news even when it has no address for them."""
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), NEWS_PROMPT]}
+
+
 def open_lab(lesson: Path) -> None:
     from jupyterlab.labapp import LabApp
 
@@ -72,4 +88,4 @@ def open_lab(lesson: Path) -> None:
         f"--LabApp.default_url=/lab/tree/{lesson.name}",
         *OFFLINE,
         *in_container,
-    ])  # fmt: skip
+    ], tornado_settings={"page_config_hook": without_news})  # fmt: skip

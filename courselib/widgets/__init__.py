@@ -11,6 +11,7 @@ from courselib.widgets.k_means_stepper import KMeansStepper
 from courselib.widgets.point_plane import PointPlane
 from courselib.widgets.rule_builder import RuleBuilder
 from courselib.widgets.tree_cutter import TreeCutter
+from courselib.widgets.two_clouds import TwoClouds
 
 __all__ = [
     "ClusterBoard",
@@ -20,4 +21,5 @@ __all__ = [
     "PointPlane",
     "RuleBuilder",
     "TreeCutter",
+    "TwoClouds",
 ]

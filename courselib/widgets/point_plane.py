@@ -8,7 +8,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import ConvexHull, QhullError
 
 from courselib.algebra.distances import read_metric
 from courselib.algebra.vectors import dense
@@ -131,6 +130,8 @@ class Plane:
         }  # fmt: skip
 
     def _hull(self, at: int, rows: list[int]) -> Markup:
+        from scipy.spatial import ConvexHull, QhullError  # slow to load, and only needed here
+
         corners, label = [self._centre([row]) for row in rows], self.arrangement.labels[at]
         try:
             order = ConvexHull(np.round(corners, 2)).vertices.tolist()

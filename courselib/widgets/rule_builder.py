@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from courselib.clustering.rules import Hypothesis, hypothesis
+from courselib.datasets.departments import load_departments
 from courselib.labels import Labels, Partition, read_labels
 from courselib.measures.description_length import mdl
 from courselib.messages import plural
@@ -147,7 +148,7 @@ class RuleBuilder(Instrument[Rules]):
         presets: dict[str, tuple[Hashable, ...]] = {"None": (), "All": tuple(documents.columns)}
         if chapter.is_departments(documents):
             presets = {**chapter.HYPOTHESES, **presets}
-            classes = chapter.departments().classes if classes is None else classes
+            classes = load_departments().classes if classes is None else classes
         actual = None if classes is None else read_labels(classes, "classes")
         chosen = [attributes] if isinstance(attributes, str) else attributes
         super().__init__(Rules(documents, actual, presets).trying(chosen))

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from courselib.clustering.tree import agglomerate
+from courselib.datasets.departments import load_departments
 from courselib.labels import read_labels
 from courselib.measures.similarity import centroid_similarity
 from courselib.messages import plural
@@ -41,7 +42,7 @@ class Drawing:
         for branch, (upper, lower) in self.children.items():
             self.y[branch] = (self.y[upper] + self.y[lower]) / 2
         self.totals = [centroid_similarity(documents, self.tree.cut(k + 1)) for k in range(n)]
-        self.cuts = chapter.departments().cuts if chapter.is_departments(documents) else []
+        self.cuts = load_departments().cuts if chapter.is_departments(documents) else []
 
     def under(self, branch: int) -> list[int]:
         """A branch and all that grow from it, from the top of the page down."""

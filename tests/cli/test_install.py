@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 import secrets
 import shutil
 import subprocess
@@ -80,7 +81,7 @@ def installed(wheel, tmp_path_factory):
 def student(installed, tmp_path):
     """Runs one of the new environment's commands in an empty folder, under an ASCII locale."""
 
-    def run(name, *arguments):
+    def run(name, *arguments, **options):
         result = subprocess.run(
             [installed / name, *arguments],
             cwd=tmp_path,
@@ -88,6 +89,7 @@ def student(installed, tmp_path):
             capture_output=True,
             encoding="ascii",
             errors="replace",
+            **options,
         )
         assert "Traceback" not in result.stderr, result.stderr
         return result
@@ -128,6 +130,19 @@ def test_running_it_again_keeps_a_students_changes(student, tmp_path):
     assert changed.read_bytes() == b"my notes"
     assert all((folder / path.name).read_bytes() == path.read_bytes() for path in LESSONS[1:])
     assert "(08_cohesion_separation_pairs.ipynb)" in (folder / "measures.ipynb").read_text("utf-8")
+
+
+def test_a_failed_write_leaves_whole_lessons_or_none(student, tmp_path):
+    largest = max(LESSONS, key=lambda lesson: lesson.stat().st_size)
+    limit = [largest.stat().st_size - 1] * 2
+    copy = "courselib", "lab", "course", "--copy-only"
+    failed = student(*copy, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
+    assert failed.returncode == 2
+    assert largest.name in failed.stderr and "too large" in failed.stderr
+    copied = LESSONS[: LESSONS.index(largest)]
+    assert sorted(path.name for path in (tmp_path / "course").iterdir()) == [c.name for c in copied]
+    assert "Kept" not in student(*copy).stdout
+    assert all((tmp_path / "course" / c.name).read_bytes() == c.read_bytes() for c in LESSONS)
 
 
 def test_every_lesson_runs_from_the_wheel_under_an_ascii_locale(student):
@@ -179,6 +194,14 @@ def test_lab_opens_the_first_lesson_and_its_board_works(page, installed, tmp_pat
         expect(accuracy).to_contain_text("1.000", timeout=WAIT)
         page.locator(".cl-card", has_text="Chemistry").press("ArrowRight")
         expect(accuracy).to_contain_text("0.950", timeout=WAIT)
+        expect(page.get_by_text("Jupyter news")).to_have_count(0)
+
+        page.locator(".jp-CodeCell", has=accuracy).locator(".jp-InputPrompt").click()
+        page.keyboard.press("b")
+        page.locator(".jp-Cell.jp-mod-active", has_not=accuracy).locator(".cm-content").click()
+        page.keyboard.type("'Chemistry is in ' + board.clusters.Chemistry ")
+        page.keyboard.press("Control+Enter")
+        expect(page.get_by_text("Chemistry is in B")).to_be_visible(timeout=WAIT)
         assert [fault for fault in faults if "://" in fault and not fault.startswith(url)] == []
     assert (tmp_path / "clustering-course" / LESSONS[0].name).is_file()
 

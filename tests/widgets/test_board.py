@@ -10,6 +10,7 @@ from scipy import sparse
 import courselib as cl
 from courselib.measures.catalogue import CATALOGUE
 from courselib.widgets import ClusterBoard
+from courselib.widgets.board import contest
 from tests.support.widget_driver import act, choose, page, press, text
 
 d = cl.load_departments()
@@ -190,6 +191,29 @@ def test_the_hint_is_the_best_of_all_single_moves(seed):
     press(board, "Make the move")
     moves = [np.where(np.arange(9) == row, j, labels) for row in range(9) for j in range(3)]
     assert board.scores["sse"] == pytest.approx(min(map(sse, moves)))
+
+
+@pytest.mark.parametrize("name", [name for name in CATALOGUE if CATALOGUE[name].fast_form])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_quick_hint_is_as_good_as_trying_every_move(name, form):
+    entry, data = CATALOGUE[name], form(np.random.default_rng(1).integers(1, 4, (30, 40)) * 1.0)
+    labels = np.r_[np.arange(29) % 3, 3]  # the last is alone, and has to stay
+    board = ClusterBoard(data, labels, measures=[name])
+    act(board, "hint", 0)
+    press(board, "Make the move")
+    moves = [np.where(np.arange(30) == row, j, labels) for row in range(29) for j in range(4)]
+    best = (max if entry.higher_is_better else min)(entry.function(data, move) for move in moves)
+    assert board.scores[name] == pytest.approx(best, rel=1e-12)
+
+
+def test_a_slow_hint_says_how_far_it_got_and_can_go_on(monkeypatch):
+    monkeypatch.setattr(contest, "PATIENCE", -1)  # one move at a time
+    board = ClusterBoard([0, 1, 10, 11], list("aaab"), measures=[cl.silhouette])
+    act(board, "hint", 0)
+    assert "so far" in text(board)
+    press(board, "Try 2 more")
+    press(board, "Try 1 more")
+    assert "the best single move is #2 to b" in text(board)
 
 
 def test_there_is_no_hint_at_the_optimum():

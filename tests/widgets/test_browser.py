@@ -8,9 +8,22 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import widget_notebook
+from tests.support.widget_notebook import (
+    KEYS,
+    LIVE,
+    SET_UP,
+    card,
+    cluster,
+    press,
+    score,
+    use,
+    widget,
+)
 from tools.browser import (
     PROJECTOR,
     centre,
@@ -21,22 +34,11 @@ from tools.browser import (
 )
 
 ROOT = Path(__file__).parents[2]
-SET_UP = "import courselib as cl\nfrom courselib.widgets import *\nd = cl.load_departments()"
-BOARD = (
-    "board = ClusterBoard(d.tfidf, d.classes, d.classes,"
-    " [cl.sse, cl.centroid_similarity, cl.category_utility, cl.mdl])\nboard"
-)
-CELLS = {
-    "board": BOARD,
-    "tree": "TreeCutter(d.tfidf)",
-    "k-means": "KMeansStepper(d.tfidf)",
-    "rules": "RuleBuilder(d.binary, d.classes)",
-    "costs": "CostMatrix(d.classes, d.binary[['research', 'hall']], positive='A')",
-    "entropy": "EntropyCurve()",
-    "plane": "PointPlane([[0, 0], [0, 1], [10, 0], [10, 1]], list('aabb'))",
+CELLS = widget_notebook.CELLS | {
     "names": "ClusterBoard(d.tfidf[:2].set_axis(['<b>x</b>', '$x$ $y$']), ['<i>', '<i>'])",
+    "second view": "board",
 }
-expect.set_options(timeout=30_000)
+LAST_CELL = "board.clusters['Art']"
 
 
 @pytest.fixture(scope="module")
@@ -45,18 +47,12 @@ def notebook(browser, lab):
     with browser.new_context(viewport=PROJECTOR, has_touch=True) as context:
         page = context.new_page()
         outside, errors = record_outside_requests(page), []
-        lab.run(page, lab.write("widgets.ipynb", SET_UP, *CELLS.values(), "board.clusters['Art']"))
+        lab.run(page, lab.write("widgets.ipynb", SET_UP, *CELLS.values(), LAST_CELL))
         page.on("pageerror", lambda error: errors.append(error))
-        expect(page.locator(".cl-view > *")).to_have_count(len(CELLS))
+        expect(page.locator(LIVE)).to_have_count(len(CELLS))
         yield page
         assert outside == []
         assert errors == []
-
-
-def widget(page, name):
-    found = page.locator(".cl-widget").nth(list(CELLS).index(name))
-    found.evaluate("element => element.scrollIntoView({block: 'center'})")
-    return found
 
 
 @pytest.fixture
@@ -65,22 +61,6 @@ def board(notebook):
     found.locator("select").select_option(label="Classes A and B")
     expect(found.get_by_role("status")).to_have_text("Classes A and B.")
     return found
-
-
-def card(board, name):
-    return board.locator(".cl-card", has_text=name)
-
-
-def cluster(board, label):
-    return board.get_by_label(f"Cluster {label}", exact=True)
-
-
-def score(board, measure):
-    return board.locator(f'[data-measure="{measure}"] .cl-big')
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).first.click()
 
 
 def test_dragging_cards_changes_the_scores(board):
@@ -162,18 +142,126 @@ def test_a_score_opens_its_working(board):
     expect(board.locator(".cl-working")).to_have_count(0)
 
 
+def test_a_third_cluster_is_compared_with_the_two_before_it(board):
+    for name in ("Economics", "Psychology", "Sociology"):
+        card(board, name).press("ArrowRight")
+    expect(score(board, "category_utility")).to_have_text("0.3550")
+    press(board, "+ New cluster")
+    for name in ("History", "Music", "Philosophy"):
+        drag(card(board, name), centre(cluster(board, "C")))
+        expect(card(cluster(board, "C"), name)).to_be_visible()
+    tile = board.locator("[data-measure=category_utility]")
+    expect(tile.locator(".cl-change")).to_have_text("▼ 0.0267 worse than 0.3550")
+    expect(tile.locator(".cl-better")).to_have_count(0)
+    expect(tile.locator("polyline")).to_be_visible()
+    expect(board.get_by_text("Measured from before cluster C.")).to_be_visible()
+
+
+def test_a_clusters_label_is_seen_to_flip(board):
+    board.locator("select").select_option(label="Split by hall")
+    label = cluster(board, "0").locator(".cl-label")
+    expect(label).to_have_text("label B 3 of 5")
+    card(board, "Biology").press("ArrowLeft")
+    expect(label).to_have_text("label A a tie")
+    card(board, "Math").press("ArrowLeft")
+    expect(label).to_have_text("label A 4 of 7")
+
+
+def test_a_double_click_removes_one_cluster(board):
+    for _ in "CD":
+        press(board, "+ New cluster")
+    expect(cluster(board, "D")).to_be_visible()
+    cluster(board, "C").get_by_text("Remove").dblclick()
+    press(board, "+ New cluster")  # answered after whatever the double click sent
+    expect(board.locator(".cl-cluster header b")).to_have_text(["A", "B", "D", "C"])
+
+
+def test_two_views_follow_each_other_and_keep_their_own_notices(notebook, board):
+    second = notebook.locator(".cl-widget").last
+    card(second, "Justice").press("ArrowLeft")
+    expect(card(cluster(board, "A"), "Justice")).to_be_attached()
+    card(second, "Art").evaluate("""card => card.dataset.do = '["preset", 999]'""")
+    card(second, "Art").click()
+    expect(second.get_by_role("alert")).to_contain_text("That did not work")
+    expect(board.get_by_role("alert", include_hidden=True)).to_be_empty()
+
+
+def active_cell(page):
+    return page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex")
+
+
+@pytest.mark.parametrize("name", ["tree", "costs", "entropy", "clouds"])
+def test_a_clicked_slider_takes_the_arrow_keys(notebook, name):
+    slider = widget(notebook, name).get_by_role("slider").first
+    notebook.locator(".jp-CodeCell").first.evaluate("cell => cell.focus({preventScroll: true})")
+    start = slider.input_value()
+    slider.click(position={"x": 0.4 * slider.bounding_box()["width"], "y": 8})
+    expect(slider).not_to_have_attribute("value", start)  # the attribute is Python's word
+    clicked, step = float(slider.input_value()), float(slider.get_attribute("step"))
+    for presses in (1, 2):
+        notebook.keyboard.press("ArrowLeft")
+        expect(slider).to_have_attribute("value", f"{clicked - presses * step:g}")
+    expect(slider).to_be_focused()
+    slider.fill(start)
+    expect(slider).to_have_attribute("value", start)
+
+
 @pytest.mark.parametrize("theme", ["Dark", "Light"])
-def test_the_board_fits_a_projector_in_either_theme(notebook, board, theme):
+def test_the_cards_follow_the_theme(notebook, board, theme):
     set_theme(notebook, theme)
-    room = notebook.locator(".jp-WindowedPanel-outer").bounding_box()
-    for preset, k in {"One cluster": 1, "All singletons": 20, "Classes A and B": 2}.items():
-        board.locator("select").select_option(label=preset)
-        expect(board.locator(".cl-cluster")).to_have_count(k)
-        assert board.bounding_box()["height"] < room["height"]
-        clipped = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.textContent)"
-        assert board.locator(".cl-name").evaluate_all(clipped) == []
     paper = "rgb(255, 255, 255)" if theme == "Light" else "rgb(17, 17, 17)"
     expect(card(board, "Art")).to_have_css("background-color", paper)
+
+
+@pytest.fixture(params=[(1280, 720), (1024, 768)], ids=str)
+def room(request, notebook):
+    """The height of the notebook's window, on a small screen with the sidebar open."""
+    notebook.set_viewport_size(dict(zip(("width", "height"), request.param, strict=True)))
+    notebook.evaluate("jupyterapp.shell.expandLeft()")
+    notebook.wait_for_function(
+        "width => document.querySelector('.cl-widget').offsetWidth < width - 350",
+        arg=request.param[0],
+    )
+    yield notebook.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
+    notebook.evaluate("jupyterapp.shell.collapseLeft()")
+    notebook.set_viewport_size(PROJECTOR)
+
+
+def test_controls_and_results_are_in_view_together(notebook, room, board):
+    def fits(found, *parts):
+        assert found.bounding_box()["height"] < room
+        found.evaluate("element => element.scrollIntoView({block: 'center'})")
+        for part in found.locator(", ".join(["select", ".cl-big", *parts])).all():
+            expect(part).to_be_in_viewport(ratio=0.9)
+
+    def abreast(found):
+        return len({each.bounding_box()["y"] for each in found.locator(".cl-cluster").all()}) == 1
+
+    clipped = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.textContent)"
+    for k in (3, 4):
+        board.locator("select").select_option(label=f"k-means, k = {k}")
+        expect(board.locator(".cl-cluster")).to_have_count(k)
+        fits(board, ".cl-headings")
+        assert abreast(board)
+        assert board.locator(".cl-name").evaluate_all(clipped) == []
+        expect(board.locator(".cl-headings")).to_contain_text(["historyscienceresearch"] * k)
+    board.locator("select").select_option(label="All singletons")
+    expect(board.locator(".cl-cluster")).to_have_count(20)
+    fits(board)
+    for found in (board, widget(notebook, "plane")):
+        found.locator(".cl-reading").first.click()
+        expect(found.locator(".cl-working .cl-heading")).to_be_in_viewport(ratio=1)
+        fits(found)
+        press(found, "Close")
+
+    stepper = widget(notebook, "k-means")
+    stepper.locator("select").select_option(label="k = 4, ending as on the slides")
+    expect(stepper.locator(".cl-cluster")).to_have_count(4)
+    fits(stepper, ".cl-main", ".cl-drawing")
+    assert abreast(stepper)
+    stepper.locator("select").select_option(index=1)
+    for name in ("tree", "rules", "costs", "entropy", "clouds"):
+        fits(widget(notebook, name), "input", ".cl-drawing", ".cl-bar")
 
 
 def test_cutting_the_tree(notebook):
@@ -228,8 +316,39 @@ def test_dragging_a_point_onto_another(notebook):
     expect(plane.get_by_label("Point 0, in cluster a")).to_be_visible()  # it was not a click
 
 
+def test_dragging_the_clouds_apart(notebook):
+    clouds = widget(notebook, "clouds")
+    expect(clouds.locator(".cl-worse")).to_have_text("no gap found")
+    plane = clouds.locator("[data-slide]")
+    drag(plane, (plane.bounding_box()["x"], centre(plane)[1]))
+    expect(clouds.get_by_role("slider")).to_have_value("8")
+    expect(clouds.locator(".cl-better")).to_have_text("gap found")
+    notebook.keyboard.press("ArrowLeft")
+    expect(clouds.get_by_role("slider")).to_have_value("7.5")
+
+
+@pytest.mark.parametrize("name", KEYS)
+def test_the_notebooks_own_keys_still_work(notebook, lab, name):
+    """Each widget is made afresh by Shift+Enter, so these come after the tests that use them."""
+    cell = list(CELLS).index(name) + 1
+    use(notebook, name)
+    assert active_cell(notebook) == cell
+    with notebook.expect_response(
+        lambda response: response.request.method == "PUT" and "/contents/" in response.url
+    ):
+        notebook.keyboard.press("Control+s")
+    assert nbformat.read(lab.folder / "widgets.ipynb", 4).cells[cell].outputs
+    prompt = notebook.locator(".jp-InputPrompt").nth(cell)
+    count = prompt.text_content()
+    notebook.keyboard.press("Shift+Enter")
+    expect(prompt).not_to_have_text([count])
+    expect(notebook.locator(LIVE)).to_have_count(len(CELLS))
+    assert active_cell(notebook) == cell + 1
+    expect(notebook.locator(".cl-card[aria-pressed=true]")).to_have_count(0)
+
+
 def test_names_stay_text(notebook):
-    names = widget(notebook, "names")
+    names = notebook.locator(".cl-widget").nth(list(CELLS).index("names"))
     expect(names.locator(".cl-name")).to_have_text(["<i>", "<b>x</b>", "$x$ $y$"])
 
 

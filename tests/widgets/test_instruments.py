@@ -25,6 +25,7 @@ from courselib.widgets import (
     PointPlane,
     RuleBuilder,
     TreeCutter,
+    TwoClouds,
 )
 from tests.support.widget_driver import act, actions, choose, page, press, text
 
@@ -41,6 +42,7 @@ USUAL = {
     "costs": lambda: CostMatrix(d.classes, d.binary[["research", "hall"]], positive="A"),
     "entropy": EntropyCurve,
     "plane": PointPlane,
+    "clouds": TwoClouds,
 }
 ODD = {
     "odd board": lambda: ClusterBoard(odd, odd_labels, odd_labels, presets={NAMES[0]: [1, 1, 2]}),
@@ -243,6 +245,20 @@ def test_a_separation_is_drawn_between_the_points_that_decide_it(measure, ends):
     assert [json.loads(f"[{end}]") for end in link.split()] == [places[end] for end in ends]
 
 
+@pytest.mark.parametrize(("distance", "verdict"), [(0, "no gap"), (2, "no gap"), (6, "gap")])
+def test_the_silhouette_likes_any_clouds_and_the_test_only_parted_ones(distance, verdict):
+    """Two equal normal clouds have no valley between them until they are over 2σ apart."""
+    clouds = TwoClouds()
+    act(clouds, "distance", distance)
+    points = clouds.points
+    assert points.x[100:].mean() - points.x[:100].mean() == pytest.approx(distance, abs=0.4)
+    expected = silhouette_score(points, clouds.clusters)
+    assert expected > 0.3
+    assert f"Silhouette{expected:.2f}" in text(clouds)
+    p_value = cl.structure_test(points, ks=[2], rounds=39).p_value
+    assert f"Structure test: {verdict} foundp = {p_value:.3f}" in text(clouds)
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -259,6 +275,7 @@ def test_a_separation_is_drawn_between_the_points_that_decide_it(measure, ends):
         (lambda: EntropyCurve((0, 0)), "sum of the counts"),
         (lambda: EntropyCurve((1, 2, 3)), "two numbers"),
         (lambda: EntropyCurve((-1, 2)), "Each count"),
+        (lambda: TwoClouds(9), "from 0 to 8"),
         (lambda: PointPlane([[0, 0]]), "clusters too"),
         (lambda: PointPlane([[0, 0, 0]], [0]), "two coordinates"),
         (lambda: PointPlane([[0, 1]], [0], [cl.mdl]), "nominal"),

@@ -74,13 +74,17 @@ def _news(board: Board) -> Any:
         return ["Now click the cluster for ", tag("b", what), ". Esc cancels."]
     if hint is None:
         return board.news or (CHALLENGE if board.competing else tag("span.note", INVITATION))
+    measure = board.setting.judges.index(hint.judge)
+    more = button(f"Try {len(hint.untried):,} more", "hint", measure, kind="small")
+    so_far, rest = (" so far", [" ", more]) if hint.untried else ("", [])
     if hint.move is None:
-        return f"{hint.judge.title}: no single move helps, if the number of clusters is to stay."
+        news = f"no single move helps{so_far}, if the number of clusters is to stay."
+        return [f"{hint.judge.title}: {news}", rest]
     row, column = hint.move
     advice = tag("b", f"{names[row]} to {board.arrangement.labels[column]}")
     outcome = f", giving {number(hint.score)}. "
     accept = button("Make the move", "move", [row], column, kind="small")
-    return [f"{hint.judge.title}: the best single move is ", advice, outcome, accept]
+    return [f"{hint.judge.title}: the best single move{so_far} is ", advice, outcome, accept, rest]
 
 
 def _cluster(board: Board, at: int) -> Markup:

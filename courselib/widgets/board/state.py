@@ -119,8 +119,11 @@ class Board(CardHandling):
         return replace(self, competing=not self.competing, hint=None, news="")
 
     def on_hint(self, measure: int) -> Self:
-        hint = contest.best_move(self.setting.judges[measure], self.arrangement)
-        return replace(self, hint=hint, picked=())
+        """A search that was cut short goes on from where it stopped."""
+        judge, hint = self.setting.judges[measure], self.hint
+        if hint is None or hint.judge is not judge:
+            hint = contest.first_hint(judge, self.arrangement)
+        return replace(self, hint=contest.search(hint, self.arrangement), picked=())
 
     def on_reveal(self, measure: int) -> Self:
         judge = self.setting.judges[measure]

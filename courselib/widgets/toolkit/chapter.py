@@ -1,6 +1,5 @@
 """What the widgets offer by themselves when the data are the chapter's 20 pages."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,8 +8,6 @@ from courselib.clustering.rules import hypothesis
 from courselib.clustering.tree import agglomerate
 from courselib.datasets.departments import load_departments
 from courselib.table import Table
-
-departments = cache(load_departments)
 
 HYPOTHESES = {"H1": ("science", "research"), "H2": ("offers",)}
 
@@ -26,7 +23,7 @@ K_MEANS_STARTS = {
 
 def is_departments(table: Table) -> bool:
     """Whether this is the binary or the TF-IDF table, as loaded."""
-    d = departments()
+    d = load_departments()
     return (
         d.binary.index.equals(table.documents)
         and d.binary.columns.equals(table.columns)
@@ -38,10 +35,9 @@ def cut_name(nodes: tuple[int, ...]) -> str:
     return " + ".join(map(str, nodes))
 
 
-@cache
 def clusterings() -> dict[str, Any]:
     """Every clustering that the slides score, by name."""
-    d = departments()
+    d = load_departments()
     tree = agglomerate(d.tfidf)
     return {
         "Classes A and B": d.classes,

@@ -24,8 +24,10 @@ def menu(prompt: str, choices: Iterable[str], chosen: int | None, action: str) -
     return tag("select", blank, options, data_do=[action], aria_label=prompt)
 
 
-def slider(label: Any, value: float, low: float, high: float, *action: Any) -> Markup:
-    track = tag("input", type="range", min=low, max=high, value=value, data_do=action)
+def slider(
+    label: Any, value: float, low: float, high: float, *action: Any, step: float = 1
+) -> Markup:
+    track = tag("input", type="range", min=low, max=high, step=step, value=value, data_do=action)
     return tag("label.slider", label, track)
 
 

@@ -88,10 +88,16 @@ class Axes:
         return tag(f"circle.{kind}", cx=self.x(x), cy=self.y(y), r=radius, **more)
 
     def frame(
-        self, xlabel: str, ylabel: str, *, whole_x: bool = False, both: bool = False
+        self,
+        xlabel: str,
+        ylabel: str,
+        *,
+        whole_x: bool = False,
+        both: bool = False,
+        most_ys: int = 6,
     ) -> list[Markup]:
         base, parts = self.height - self.bottom, []
-        for y in _ticks(*self.ys):
+        for y in _ticks(*self.ys, most_ys):
             parts += [
                 self.line("grid", [(x, y) for x in self.xs]),
                 tag("text.tick", f"{y:zg}", x=self.left - 7, y=self.y(y) + 4, text_anchor="end"),
@@ -108,12 +114,12 @@ class Axes:
         return [*parts, tag("text.tick", ylabel, x=4, y=14)]
 
 
-def _ticks(low: float, high: float) -> list[float]:
+def _ticks(low: float, high: float, most: int = 6) -> list[float]:
     """
     >>> _ticks(12, 20), _ticks(0, 1)
     ([12.0, 14.0, 16.0, 18.0, 20.0], [0.0, 0.2, 0.4, 0.6, 0.8, 1.0])
     """
-    rough = (high - low) / 6
-    step = next(s for s in 10 ** np.floor(np.log10(rough)) * np.array([1, 2, 5, 10]) if s >= rough)
-    first, last = np.ceil(round(low / step, 6)), np.floor(round(high / step, 6))
-    return [float(f"{n * step:.12g}") for n in np.arange(first, last + 1)]
+    from matplotlib.ticker import MaxNLocator  # slow to load, and the board has no axes
+
+    ticks = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)
+    return [tick for tick in (float(f"{each:.12g}") for each in ticks) if low <= tick <= high]

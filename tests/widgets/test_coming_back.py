@@ -1,0 +1,90 @@
+"""The widgets on a slow machine, after a restart, and on the next day."""
+
+import nbformat
+from playwright.sync_api import expect
+
+from tests.support.widget_notebook import (
+    CELLS,
+    KEYS,
+    LIVE,
+    SET_UP,
+    card,
+    cluster,
+    score,
+    use,
+    widget,
+)
+from tools.browser import centre, command, drag, jupyter_lab
+
+ADVICE = "run the cells down to this one"
+STORED = "application/vnd.jupyter.widget-state+json"
+# anywidget gives a script two seconds to load. Here every one of them is late.
+ALWAYS_LATE = """{
+    const timeout = AbortSignal.timeout.bind(AbortSignal);
+    const at_once = () => ({ addEventListener: (_, abort) => abort() });
+    AbortSignal.timeout = (wait) => (wait === 2000 ? at_once() : timeout(wait));
+}"""
+
+
+def save(page, path):
+    command(page, "docmanager:save")
+    return nbformat.read(path, 4).metadata.get("widgets", {}).get(STORED, {}).get("state", {})
+
+
+def test_a_slow_start_heals_and_a_restart_is_announced(page, lab):
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error.message))
+    page.add_init_script(ALWAYS_LATE)
+    lab.open(page, lab.write("slow.ipynb", SET_UP, *CELLS.values(), "board.move('Art', 'A')"))
+    processor = page.context.new_cdp_session(page)
+    processor.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    command(page, "notebook:run-all-cells")
+    expect(page.locator(LIVE)).to_have_count(len(CELLS))
+    processor.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+    assert any("Failed to initialize model" in error for error in errors)
+    board = widget(page, "board")
+    expect(score(board, "accuracy")).to_have_text("0.9500")  # the last cell's move
+    left = {name: use(page, name) for name in CELLS}
+
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(page.locator(".cl-asleep .cl-banner")).to_contain_text([ADVICE] * len(CELLS))
+    drag(card(widget(page, "board"), "Theatre"), centre(cluster(board, "A")))
+    expect(board.get_by_role("alert")).to_be_in_viewport(ratio=1)
+    expect(board.locator(".cl-ghost, .cl-lifted")).to_have_count(0)
+    for name, (control, key) in KEYS.items():
+        found = widget(page, name)
+        found.locator(control).first.press(key)
+        expect(found.get_by_role("alert")).to_contain_text(ADVICE)
+        expect(found.get_by_role("alert")).to_be_in_viewport(ratio=1)
+        expect(found.locator(".cl-view")).to_have_text(left[name])
+    expect(widget(page, "entropy").get_by_role("slider").first).to_have_value("7")
+
+
+def test_saved_widgets_come_back_as_they_were_left(page, tmp_path):
+    folder, home = tmp_path / "course", tmp_path / "home"
+    folder.mkdir()
+    others = "import ipywidgets; ipywidgets.IntSlider()"
+    with jupyter_lab(folder, home) as lab:
+        path = folder / lab.write("lesson.ipynb", SET_UP, *CELLS.values(), others)
+        lab.run(page, path.name)
+        expect(page.locator(LIVE)).to_have_count(len(CELLS))
+        left = [use(page, name) for name in CELLS]
+        first = save(page, path)
+        assert [entry["model_module"] for entry in first.values()] == ["anywidget"] * len(CELLS)
+        page.goto("about:blank")
+
+    with jupyter_lab(folder, home) as lab:
+        lab.open(page, path.name)
+        expect(page.locator(".cl-asleep .cl-view")).to_have_text(left)
+        expect(page.locator(".cl-banner")).to_contain_text([ADVICE] * len(CELLS))
+        expect(page.get_by_text("model not found")).to_have_count(1)  # the slider is not ours
+
+        page.locator(".jp-CodeCell .cm-content").nth(1).click()
+        command(page, "notebook:run-all-above")
+        command(page, "notebook:run-cell")
+        expect(page.locator(LIVE)).to_have_count(1)
+        use(page, "board")
+        second = save(page, path)
+        assert (len(second), len(second.keys() & first.keys())) == (len(CELLS), len(CELLS) - 1)
+        command(page, "notebook:clear-all-cell-outputs")
+        assert save(page, path) == {}
