@@ -13,7 +13,7 @@ import pandas as pd
 from scipy import sparse
 
 from courselib.algebra.blocks import KEPT, blocks
-from courselib.algebra.vectors import Matrix, dense, scale_rows
+from courselib.algebra.vectors import Matrix, count_above, dense
 from courselib.labels import sorting_order
 from courselib.progress import progress
 
@@ -39,18 +39,19 @@ class NominalTable:
             self.has_pair = _ones(rows, pair_of_entry, (n, len(pairs)))
             advance(1 / 4)
             self.has_attribute = _ones(rows, columns, (n, width))
-            self.overall = self.count(np.ones((1, n)))
 
         owners, value_codes = np.divmod(pairs, len(names))
         self.attribute_of_pair = np.concatenate([np.arange(width), owners.astype(np.intp)])
         self.value_of_pair = np.concatenate([np.zeros(width, dtype=object), names[value_codes]])
+        self.is_binary = np.array_equal(owners, np.arange(width))  # one stored value each
+        self.overall = self.count(np.ones((1, n)))
         self.frequencies = self.overall.table()[0]
         self.n_pairs = int(np.count_nonzero(self.frequencies))  # those that some document has
 
     def count(self, members: Matrix) -> "ValueCounts":
-        return ValueCounts(
-            members @ self.has_pair, members @ self.has_attribute, members.sum(axis=1)
-        )
+        stored = members @ self.has_pair
+        non_zero = stored if self.is_binary else members @ self.has_attribute
+        return ValueCounts(stored, non_zero, members.sum(axis=1))
 
     def sum_per_document(self, per_pair: np.ndarray) -> np.ndarray:
         """From rows × pairs to rows × documents, adding up the pairs that each document has."""
@@ -65,7 +66,7 @@ class NominalTable:
         for band in blocks(all_pairs - width, all_pairs):
             yield width + np.arange(band.start, band.stop), self.count(holders[band])
         with_zeros = np.flatnonzero(self.frequencies[:width])
-        for band in blocks(len(with_zeros), all_pairs):
+        for band in blocks(len(with_zeros), 8 * all_pairs):  # dense, so small enough for the cache
             yield with_zeros[band], self.overall - self.count(non_zero[with_zeros[band]])
 
     def excerpt(self, counts: "ValueCounts") -> pd.DataFrame:
@@ -104,8 +105,8 @@ class ValueCounts:
 
     def distinct(self) -> np.ndarray:
         """`(table > 0).sum(axis=1)`, without building the table."""
-        never_zero = scale_rows(self.non_zero, 1 / (self.sizes - 0.5)) > 1
-        return (self.stored > 0).sum(axis=1) + self.non_zero.shape[1] - never_zero.sum(axis=1)
+        never_zero = count_above(self.non_zero, self.sizes - 1)
+        return count_above(self.stored, 0 * self.sizes) + self.non_zero.shape[1] - never_zero
 
     def sum_of_squares(self, weights: np.ndarray) -> np.ndarray:
         """`table**2 @ weights`, with (size - non_zero)² multiplied out for the zero pairs."""

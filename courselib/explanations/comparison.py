@@ -82,17 +82,17 @@ class Evaluation(pd.DataFrame):
         """As `to_markdown`. It needs no LaTeX package."""
         if options:
             return super().to_latex(buf, **options)
-        return _deliver(self._view(whole=True).to_latex(), buf)
+        return _deliver(self._view(names=False, whole=True).to_latex(), buf)
 
-    def _view(self, titles: bool = False, whole: bool = False) -> View:
-        """Plain text calls a measure by its name, a page by its title, and a report by both."""
+    def _view(self, titles: bool = True, names: bool = True, whole: bool = False) -> View:
+        """Each row is headed by its measure's title, by the name that one types, or by both."""
         width = self.shape[1] + 2 if whole else MOST_COLUMNS
         size: dict[str, Any] = {"most_rows": len(self), "most_columns": width}
         if not self.index.isin(HIGHER_IS_BETTER).all() or any(t.kind != "f" for t in self.dtypes):
             return View(frame_grid(self, **size), *self.remarks())  # the user has edited it
         values, higher = self.to_numpy(), [HIGHER_IS_BETTER[name] for name in self.index]
         rows = [format_all(row, 4) for row in values]
-        before = [("name", self.index.tolist())] * whole
+        before = [("name", self.index.tolist())] * (titles and names)
         before.append(("better", ["higher ↑" if up else "lower ↓" for up in higher]))
         columns = [(name, [row[at] for row in rows]) for at, name in enumerate(self.columns)]
         marked = set()
@@ -101,15 +101,15 @@ class Evaluation(pd.DataFrame):
             winners = np.isclose(values, best[:, None], rtol=1e-12, atol=0)
             marked = {(row, column + len(before)) for row, column in np.argwhere(winners)}
         key = ["The best in each row is in bold."] * (whole and bool(marked))
-        names = self.index.map(TITLES) if titles or whole else self.index
-        grid = Grid("measure", names, before + columns, marked=marked, **size)
+        headings = self.index.map(TITLES) if titles else self.index
+        grid = Grid("measure", headings, before + columns, marked=marked, **size)
         return View(grid, *key, *self.remarks())
 
     def _repr_html_(self) -> str:
-        return self._view(titles=True)._repr_html_()
+        return self._view(names=False)._repr_html_()
 
     def __repr__(self) -> str:
-        return str(self._view())
+        return str(self._view(titles=False))
 
 
 def _deliver(text: str, buf: Any) -> str | None:

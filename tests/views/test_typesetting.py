@@ -34,8 +34,8 @@ def test_an_evaluation_as_markdown():
 
 def test_an_evaluation_as_latex():
     latex = rivals().to_latex()
-    assert r"entropy & lower $\downarrow$ & 0.8782 & \textbf{0.8692} \\" in latex
-    assert r"adjusted\_rand" in latex and "data were not given" in latex
+    assert r"Entropy & lower $\downarrow$ & 0.8782 & \textbf{0.8692} \\" in latex
+    assert r"log\_likelihood" in latex and "data were not given" in latex
 
 
 def test_an_export_has_every_clustering():
