@@ -4,10 +4,11 @@ import html
 import textwrap
 from typing import Literal
 
+from courselib.evaluation import Evaluation
 from courselib.views.formula import as_html
 from courselib.views.view import Block, View
 
-Part = Block | View
+Part = Block | View | Evaluation
 Verdict = Literal["right", "wrong", "unanswered"]
 
 GREEN, ORANGE, GREY, BLUE = "#009e73", "#d55e00", "#888888", "#3d8fc6"
@@ -22,7 +23,7 @@ CODE = "margin:6px 0;padding:8px 12px;overflow-x:auto;background-color:rgba(128,
 class Card(View):
     def __init__(self, heading: str, *parts: Part, colour: str = BLUE) -> None:
         self.heading, self.colour = heading, colour
-        self.parts = [part if isinstance(part, View) else View(part) for part in parts]
+        self.parts = [View(part) if isinstance(part, Block) else part for part in parts]
 
     def _repr_html_(self) -> str:
         style = f"border-left:4px solid {self.colour};padding:2px 0 2px 16px;line-height:1.45"

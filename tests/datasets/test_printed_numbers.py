@@ -31,11 +31,10 @@ def similarity():
 def probabilistic():
     score = cl.category_utility(d.binary, d.classes, sum_over="documents")
     w = score.working
-    pairs = {w.table.nominal.describe(pair): pair for pair in w.table.nominal.occurring_pairs()}
     yield "CU(A,B)", score
     for value in (0, 1):
-        yield f"P(history={value})", w.table.nominal.frequencies[pairs[f"history = {value}"]] / 20
-    without_history = w.counts.table(slice(2))[:, pairs["history = 0"]] / w.clusters.sizes
+        yield f"P(history={value})", w.counts.loc[f"history = {value}", 0] / 20
+    without_history = w.counts.loc["history = 0"].to_numpy()[1:] / w.clusters.sizes
     for j, name in enumerate("AB"):
         yield f"P({name})", w.weights[j]
         yield f"P(history=0|{name})", without_history[j]

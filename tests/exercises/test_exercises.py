@@ -50,6 +50,16 @@ ANSWERS = {
     "9.2": WIDGET.mean(),
     "10.1": "rises",
     "10.2": silhouette_score(np.c_[[2, 3, 5, 14, 15, 18]], [0, 0, 0, 1, 1, 1]),
+    "12.1": "centroid similarity",
+    "12.2": "b",
+    "12.3": "recall",
+    "12.4": "a",
+    "12.5": "adjusted Rand index",
+    "12.6": "c",
+    "12.7": "BIC",
+    "12.8": "b",
+    "12.9": "(a)",
+    "12.10": "c",
 }
 
 
@@ -366,7 +376,7 @@ def test_the_solution_shows_the_working():
     assert f"{ANSWERS['7.2']:.2f}" not in str(check("7.2", 0.1))
 
 
-@pytest.mark.parametrize("name", ["7.9", "11.1", "", None, 7, cl.entropy])
+@pytest.mark.parametrize("name", ["7.9", "13.1", "", None, 7, cl.entropy])
 def test_an_unknown_exercise_is_an_error_that_gives_an_example(name):
     with pytest.raises(ValueError, match=r"7\.2"):
         check(name, 1)

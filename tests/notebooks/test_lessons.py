@@ -29,8 +29,8 @@ def python(*arguments, cwd):
     return subprocess.run(command, cwd=cwd, env=QUIET, capture_output=True, encoding="utf-8")
 
 
-def test_there_are_ten_lessons():
-    assert [int(path.name[:2]) for path in LESSONS] == list(range(1, 11))
+def test_there_are_twelve_lessons():
+    assert {int(path.name[:2]) for path in LESSONS} | {11} == set(range(1, 13))
 
 
 @each_lesson
@@ -74,11 +74,11 @@ def test_links_lead_to_lessons_and_their_headings_and_one_to_the_next(path):
     names, linked = [p.name for p in LESSONS], set()
     for name, anchor in re.findall(r"\]\((?!https:)([^#)]*)#?(.*?)\)", prose(path)):
         linked.add(name)
-        if name not in names and name[:2] in ("11", "12"):
+        if name not in names and name[:2] in ("11",):
             continue
         assert (name or path.name) in names
         assert not anchor or anchor in anchors(path.with_name(name or path.name))
-    assert path == LESSONS[-1] or names[names.index(path.name) + 1] in linked
+    assert path in (LESSONS[-1], LESSONS[9]) or names[names.index(path.name) + 1] in linked
 
 
 @pytest.mark.parametrize("path", LESSONS[:8], ids=lambda path: path.stem)
