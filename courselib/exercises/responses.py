@@ -4,7 +4,7 @@ import html
 import textwrap
 from typing import Literal
 
-from courselib.evaluation import Evaluation
+from courselib.explanations.comparison import Evaluation
 from courselib.views.formula import as_html
 from courselib.views.view import Block, View
 
