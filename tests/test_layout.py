@@ -1,0 +1,72 @@
+"""The package's shape, as docs/contributing.md describes it, and the names that it has promised."""
+
+import ast
+import inspect
+import pkgutil
+from collections import Counter
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+RELEASED = (ROOT / "tests/support/released_names.txt").read_text(encoding="utf-8").splitlines()[1:]
+
+
+def modules(*folders):
+    return {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
+            path.read_text(encoding="utf-8")
+        )
+        for folder in folders
+        for path in (ROOT / folder).rglob("*.py")
+    }
+
+
+def imports(tree, known):
+    """The modules that one imports, even inside a function."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            inner = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name if name in known else node.module for name in inner)
+
+
+def test_imports_run_one_way():
+    package = modules("courselib")
+    graph = {name: set(imports(tree, package)) & set(package) for name, tree in package.items()}
+    order = list(TopologicalSorter(graph).static_order())  # raises if there is a circle
+    assert order.index("courselib.score") < order.index("courselib.cli")
+
+
+def test_nothing_outside_the_tests_imports_from_them():
+    for name, tree in modules("courselib", "tools", "benchmarks").items():
+        assert "tests" not in {module.split(".")[0] for module in imports(tree, ())}, name
+
+
+def test_the_tests_mirror_the_package():
+    folders = {path.parent.name for path in ROOT.glob("courselib/*/__init__.py")}
+    tested = {path.parent.name for path in ROOT.glob("tests/*/test_*.py")}
+    assert tested - {"notebooks", "tools"} == folders
+
+
+def test_a_public_class_name_means_one_thing():
+    classes = Counter(
+        node.name
+        for tree in modules("courselib").values()
+        for node in tree.body
+        if isinstance(node, ast.ClassDef) and not node.name.startswith("_")
+    )
+    assert [name for name, count in classes.items() if count > 1] == []
+
+
+@pytest.mark.parametrize("line", RELEASED, ids=lambda line: line.split()[0])
+def test_a_released_call_still_fits(line):
+    head, _, keywords = line.partition(" * ")
+    name, *positional = head.split()
+    released = pkgutil.resolve_name(name)
+    if positional or keywords:
+        signature = inspect.signature(released)
+        assert list(signature.parameters)[: len(positional)] == positional
+        signature.bind(*positional, **dict.fromkeys(keywords.split()))
