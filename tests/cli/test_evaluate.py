@@ -253,3 +253,16 @@ def test_the_examples_in_the_manual_are_right():
     page = Path(__file__).parents[2] / "docs" / "your-data.md"
     failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert attempted and not failed
+
+
+def test_the_report_is_the_one_that_assess_gives(evaluate, tmp_path):
+    result = evaluate(TFIDF, f"--clusters class --report {tmp_path / 'command.html'}")
+    cl.assess(TFIDF, clusters="class").save(tmp_path / "python.html")
+    assert result.status == 0 and "command.html" in result.out
+    assert (tmp_path / "command.html").read_bytes() == (tmp_path / "python.html").read_bytes()
+
+
+def test_the_report_never_replaces_the_users_file(evaluate, tmp_path):
+    table = TFIDF.read_text(encoding="utf-8")
+    assert evaluate(table, f"--report {tmp_path / 'table'}").status == 2
+    assert (tmp_path / "table").read_text(encoding="utf-8") == table
