@@ -20,10 +20,6 @@ Data: TypeAlias = "pd.DataFrame | pd.Series | np.ndarray | Sequence[Any] | spars
 
 NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 SAFE_TO_SQUARE = 1e-100, 1e100
-ADVICE_ON_FRACTIONS = (
-    "Make them 0/1 (data > 0), or use sse, centroid_similarity, "
-    'normal_category_utility or log_likelihood with model="normal".'
-)
 TAKEN_FOR_FEATURES = Remark(
     "The data are square and symmetric with a zero diagonal, like a table of distances, but each "
     "column is taken for an attribute.",
@@ -127,7 +123,11 @@ class Table:
         if fractional.any():
             named = name_some(self.columns[~self.holds_words][fractional])
             cause = f"Nominal values are needed, but columns {named} hold fractions."
-            raise ValueError(Remark(cause, ADVICE_ON_FRACTIONS, topic="fractions"))
+            advice = (
+                "Make them 0/1 (data > 0), or use sse, centroid_similarity, "
+                'normal_category_utility or log_likelihood with model="normal".'
+            )
+            raise ValueError(Remark(cause, advice, topic="fractions"))
         return NominalTable(self.values, self.columns)
 
 

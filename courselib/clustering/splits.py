@@ -13,7 +13,7 @@ import pandas as pd
 
 from courselib.algebra.blocks import CELLS, spans
 from courselib.labels import Labels
-from courselib.measures.catalogue import CATALOGUE, Measure, look_up
+from courselib.measures.catalogue import Measure, look_up
 from courselib.progress import tracked
 from courselib.score import UndefinedError
 from courselib.table import Data, Table, read_clustered, read_data
@@ -80,13 +80,12 @@ def all_splits(data: Data, measure: Any, **options: Any) -> Splits:
         entry.function(table, _sides(1, n), **options)
 
     if entry.fast_form:
-        nominal = entry.needs == "nominal"
-        width, read = (_nominal_width(table), table.nominal.count) if nominal else (n, np.asarray)
+        width = _nominal_width(table) if entry.needs == "nominal" else n
         terms = entry.fast_form(table, **options)
         scores = np.empty(2 ** (n - 1) - 1)
         for batch in tracked(spans(0, len(scores), min(BATCH, CELLS // width + 1)), "Splits"):
             members = _sides(np.arange(batch.start, batch.stop) + 1, n).astype(float)
-            scores[batch] = terms(read(members), 2) + terms(read(1 - members), 2)
+            scores[batch] = terms(members) + terms(1 - members)
     else:
         scores = np.full(2 ** (n - 1) - 1, np.nan)
         for split in tracked(range(len(scores)), "Splits"):
@@ -123,6 +122,3 @@ def _nominal_width(table: Table) -> int:
             "Keep the best attributes from rank_attributes, or use fewer documents."
         )
     return width
-
-
-FAST_FORMS = {name for name, entry in CATALOGUE.items() if entry.fast_form}

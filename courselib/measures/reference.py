@@ -1,21 +1,44 @@
 """The reference of the measures, written in Markdown from their catalogue."""
 
 import inspect
+from collections.abc import Iterable
 from itertools import groupby
 
+from courselib.algebra.distances import ON_PRESENCE, ON_VALUES, POWERS
 from courselib.datasets.bundle import NOTEBOOKS
 from courselib.measures.catalogue import CATALOGUE, Measure
+
+
+def _quoted(names: Iterable[str]) -> str:
+    return ", ".join(f'`"{name}"`' for name in names)
+
 
 INTRODUCTION = """\
 # The measures
 
 Call each as `cl.name(...)`, after `import courselib as cl`, and give the result to `cl.explain` \
-to see its working. Ranges hold for any data, with the default options. Where scikit-learn \
-or Weka has the measure, its name there is given."""
+to see its working, which `.to_markdown()` and `.to_latex()` make ready for a report. Ranges hold \
+for any data, with the default options. Where scikit-learn or Weka has the measure, its name there \
+is given."""
 NOTATION = """\
 There are $n$ documents, written $d$ and $e$, or $x$ and $y$ as points. Cluster $D_j$, one of \
 $k$, has $n_j$ members and the centroid $c_j$. Class $i$ has $n_i$ members, $n_{ij}$ of them in \
 cluster $j$. An attribute $a$ takes values $v$. Each measure's lesson names the other symbols."""
+METRICS = f"""\
+## Metrics
+
+A measure with a `metric` takes any of these, and `cl.evaluate(..., metric=)` hands one to each.
+
+| `metric` | Distance |
+|---|---|
+| {_quoted(POWERS)}, or a number $p \\ge 1$ | The $L_p$ distance |
+| `"cosine"` | 1 − the cosine |
+| {_quoted(ON_PRESENCE)} | SciPy's, with any value but 0 as "present" |
+| {_quoted(ON_VALUES)} | SciPy's. `"hamming"` also compares words |
+| `"precomputed"` | The data are the distances: square, symmetric, with a zero diagonal |
+
+Centroid linkage needs an $L_p$ distance or cosine. For any other metric, such as Mahalanobis's, \
+pass `squareform(pdist(data, ...))` with `"precomputed"`."""
 FAMILIES = {
     "numbers": "Measures for numeric data",
     "nominal": "Measures for nominal data",
@@ -30,7 +53,7 @@ def reference(lessons_at: str = "") -> str:
     for needs, family in groupby(measures, key=lambda measure: measure.needs):
         parts.append(f"## {FAMILIES[needs]}")
         parts += (_entry(measure, lessons_at) for measure in family)
-    return "\n\n".join(parts) + "\n"
+    return "\n\n".join([*parts, METRICS]) + "\n"
 
 
 def _overview(measures: list[Measure], lessons_at: str) -> str:
