@@ -93,9 +93,10 @@ def run(arguments: argparse.Namespace) -> None:
 def _report(arguments: argparse.Namespace, options: dict[str, Any]) -> None:
     if arguments.positive or arguments.metric or arguments.noise:
         raise ValueError("--positive, --metric and --noise are for the scores, not for --report.")
-    report = cl.assess(cl.prepare(arguments.file, **options))
+    report = cl.assess(arguments.file, **options)
     report.save(arguments.report)
-    print(report, f"\nThe report is in {arguments.report}", sep="\n")
+    print(report.sections["verdict"], report.sections["input"], sep="\n\n")
+    print(f"\nThe whole report is in {arguments.report}")
 
 
 def _scores(arguments: argparse.Namespace, options: dict[str, Any]) -> Evaluation:
