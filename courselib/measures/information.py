@@ -13,6 +13,8 @@ from courselib.labels import Labels
 from courselib.measures.external import bits, entropy
 from courselib.score import Score
 
+ROUNDING = 1e-14  # bits: what subtracting two equal entropies can leave
+
 
 def homogeneity(classes: Labels, clusters: Labels) -> Score:
     """I / H(classes): does each cluster hold only one class? From 0 to 1; higher is better.
@@ -65,7 +67,8 @@ def ami(classes: Labels, clusters: Labels) -> Score:
     table = w["table"]
     mean = (w["of_classes"] + w["of_clusters"]) / 2
     identical = len(table.counts) == len(table.classes) == len(table.clusters)
-    expected = _expected_information(table)
+    singletons = table.n in (len(table.classes), len(table.clusters))  # then no shuffle changes I
+    expected = w["information"] if singletons else _expected_information(table)
     value = 1 if identical else (w["information"] - expected) / (mean - expected)
     return Score(value, "ami", expected=expected, identical=identical, **w)
 
@@ -79,7 +82,7 @@ def _entropies(classes: Labels, clusters: Labels) -> dict[str, Any]:
         "of_classes": of_classes,
         "of_clusters": bits(table.cluster_sizes / table.n).sum(),
         "remaining": float(remaining),
-        "information": max(of_classes - remaining, 0.0),
+        "information": of_classes - remaining if of_classes - remaining > ROUNDING else 0.0,
     }
 
 

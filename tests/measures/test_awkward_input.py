@@ -46,6 +46,13 @@ def test_trivial_groupings_that_agree_are_perfect(classes, clusters):
     assert (cl.adjusted_rand(classes, clusters), cl.entropy(classes, clusters)) == (1, 0)
 
 
+@pytest.mark.parametrize("n", [7, 20, 333])
+def test_a_clustering_that_says_nothing_scores_exactly_zero(n):
+    classes = np.sqrt(np.arange(n)).astype(int)
+    assert cl.ami(classes, range(n)) == cl.ami(classes, [0] * n) == 0
+    assert cl.homogeneity(classes, [0] * n) == cl.completeness([0] * n, classes) == 0
+
+
 @pytest.mark.parametrize(
     ("measure", "clusters", "why"),
     [
