@@ -1,6 +1,6 @@
 """The one road from a user's table or folder to something that can be scored.
 
-`delimited` and `workbook` turn a file into rows of cells, `rows` finds the table among them, and
+`delimited` and `workbook` turn a file into rows of cells, `header` finds the table among them, and
 `columns` decides which columns hold numbers. `weka` reads ARFF, which declares all of that itself.
 `preparation` then gives each column its role.
 

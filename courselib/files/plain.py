@@ -16,8 +16,10 @@ import pandas as pd
 
 from courselib.files import delimited, limits
 from courselib.files.columns import USUAL_MARK, Column, looks_like_an_outline
+from courselib.files.extras import SUMMARIES
+from courselib.files.header import find_table
 from courselib.files.notices import TableWarning, find_name
-from courselib.files.rows import SAMPLE_ROWS, SUMMARIES, find_table
+from courselib.files.rows import SAMPLE_ROWS
 
 NUMBER = r"(?!0[0-9])[-+0-9eNA{}]*+"  # pandas checks the rest, but would take 007 for 7
 TEXT = r'(?:"(?!\s)(?:[^"\x00-\x1f]|"")*+"|(?!\s)[^"\x00-\x1f{}]*+|)'

@@ -9,10 +9,10 @@ import pandas as pd
 from courselib.files import delimited, limits, weka, workbook
 from courselib.files.columns import Column, typed_columns
 from courselib.files.encoding import decode
+from courselib.files.header import find_table
 from courselib.files.notices import as_list, option
 from courselib.files.numbers import MARKS
 from courselib.files.plain import read_plain
-from courselib.files.rows import find_table
 from courselib.progress import tracked
 
 ZIP_SIGNATURE = b"PK\x03\x04"
