@@ -10,6 +10,7 @@ from benchmarks import inputs
 from benchmarks.report import duration, figure, megabytes, row, start_table, take_turn
 
 MOST_FOR_PAIRS = 500e6  # bytes, at 50,000 rows
+MOST_FOR_SCORES = 50e6
 LINEAR, PAIRS, MATRIX = "10×, 10×", "100×, under 500 MB", "100×, 100×"
 
 cosine_silhouette = partial(cl.silhouette, metric="cosine")
@@ -39,7 +40,23 @@ def run(rounds: int) -> bool:
         if needs == PAIRS and peaks[1] > MOST_FOR_PAIRS:
             needs, within_bounds = f"{needs}: **missed**", False
         row(work, f"{n:,} → {10 * n:,}", _change(times, duration), _change(peaks, megabytes), needs)
-    return within_bounds
+    return _scores_kept() and within_bounds
+
+
+def _scores_kept() -> bool:
+    data = (inputs.blobs(25_000, width=10)[0] > 0).astype(float)
+    tracemalloc.start()
+    scores = [cl.mdl(data, data[:, at % 10]) for at in range(200)]
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    met = held < MOST_FOR_SCORES
+    start_table("Memory kept", "Results", "They hold", "Target")
+    row(
+        f"{len(scores)} `mdl` scores of one table of {megabytes(data.nbytes)}",
+        megabytes(held),
+        f"{megabytes(MOST_FOR_SCORES)}, {'met' if met else '**missed**'}",
+    )
+    return met
 
 
 def _peak(work: Callable[[], Any]) -> float:

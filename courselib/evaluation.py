@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.api.types import is_list_like
 
 from courselib.algebra.distances import read_metric
-from courselib.explanations.comparison import Evaluation
+from courselib.explanations.comparison import Evaluation, side_by_side
 from courselib.labels import Labels, Partition, doubt_about, read_labels
 from courselib.measures.catalogue import CATALOGUE, Measure, look_up
 from courselib.measures.external import position_of_class
@@ -74,7 +74,7 @@ def evaluate(
                 why = next((a for a in error.args if isinstance(a, Remark)), Remark(str(error)))
                 reasons[entry.name][column] = why
 
-    result = Evaluation.of(scores, reasons, coverage)
+    result = side_by_side(scores, reasons, coverage)
     applied = [entry for entry, _ in chosen if entry.name in result.index]
     if subjects.taken_for_features and not all(entry.is_external for entry in applied):
         notes.append(TAKEN_FOR_FEATURES)

@@ -46,6 +46,11 @@ class Metric:
 
 class SciPyMetric(Metric):
     def between(self, left: Matrix, right: Matrix) -> np.ndarray:
+        if self.name == "jaccard":  # the usual one for text, and a product leaves text sparse
+            x, y = (left != 0) * 1.0, (right != 0) * 1.0
+            both = all_dots(x, y)
+            either = x.sum(axis=1)[:, None] + y.sum(axis=1) - both
+            return (either - both) / either.clip(min=1)
         from scipy.spatial.distance import cdist
 
         def parts(rows: Matrix) -> Iterator[np.ndarray]:  # cdist takes no sparse rows

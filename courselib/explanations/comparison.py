@@ -30,41 +30,16 @@ class Evaluation(pd.DataFrame):
     notes: list[str]
     scores: dict[Hashable, dict[str, Score]]
 
-    @classmethod
-    def of(
-        cls,
-        scores: dict[Hashable, dict[str, Score]],
-        reasons: Mapping[str, Mapping[Hashable, Remark]],
-        coverage: Mapping[Hashable, float],
-    ) -> "Evaluation":
-        """`reasons[measure][clustering]` says why a score is missing."""
-        applied = [name for name, failures in reasons.items() if len(failures) < len(scores)]
-        rows = ["coverage"] * bool(coverage) + applied
-        values = {
-            column: [{**found, "coverage": coverage.get(column)}.get(row, np.nan) for row in rows]
-            for column, found in scores.items()
-        }
-        result = cls(values, index=pd.Index(rows, name="measure"), dtype=float)
-        result.scores, result.notes = scores, []
-        result.skipped = {
-            n: next(iter(why.values())) for n, why in reasons.items() if n not in rows
-        }
-        for column in scores:
-            gaps = {name: reasons[name][column] for name in applied if column in reasons[name]}
-            for why, names in names_by_reason(gaps).items():
-                result.notes.append(Remark(f"No {names} for {column}. {why}"))
-        for name in applied:
-            if CATALOGUE[name].if_zero and not result.loc[name].any():
-                result.notes.append(f"{name} is 0 {CATALOGUE[name].if_zero}.")
-        return result
-
     def remarks(self) -> list[str]:
         """The notes, then one sentence for each reason why measures do not apply."""
         left_out = names_by_reason(self.skipped)
         return self.notes + [f"No {names}. {why}" for why, names in left_out.items()]
 
     def reword(self, advice: Mapping[str, str]) -> None:
-        """Replace the advice that is meant for Python, by topic: see `Remark`."""
+        """Replace the advice that is meant for Python with your own, by topic.
+
+        The topics are classes, positive, fractions, noise, distances and labels.
+        """
 
         def reworded(text: str) -> str:
             return text.reworded(advice) if isinstance(text, Remark) else text
@@ -110,6 +85,31 @@ class Evaluation(pd.DataFrame):
 
     def __repr__(self) -> str:
         return str(self._view(titles=False))
+
+
+def side_by_side(
+    scores: dict[Hashable, dict[str, Score]],
+    reasons: Mapping[str, Mapping[Hashable, Remark]],
+    coverage: Mapping[Hashable, float],
+) -> Evaluation:
+    """`reasons[measure][clustering]` says why a score is missing."""
+    applied = [name for name, failures in reasons.items() if len(failures) < len(scores)]
+    rows = ["coverage"] * bool(coverage) + applied
+    values = {
+        column: [{**found, "coverage": coverage.get(column)}.get(row, np.nan) for row in rows]
+        for column, found in scores.items()
+    }
+    result = Evaluation(values, index=pd.Index(rows, name="measure"), dtype=float)
+    result.scores, result.notes = scores, []
+    result.skipped = {n: next(iter(why.values())) for n, why in reasons.items() if n not in rows}
+    for column in scores:
+        gaps = {name: reasons[name][column] for name in applied if column in reasons[name]}
+        for why, names in names_by_reason(gaps).items():
+            result.notes.append(Remark(f"No {names} for {column}. {why}"))
+    for name in applied:
+        if CATALOGUE[name].if_zero and not result.loc[name].any():
+            result.notes.append(f"{name} is 0 {CATALOGUE[name].if_zero}.")
+    return result
 
 
 def _deliver(text: str, buf: Any) -> str | None:

@@ -38,6 +38,11 @@ def test_scipys_metrics(monkeypatch, stored, metric):
     assert_scored_by(cdist(rows, rows, metric), stored(COUNTS), metric)
 
 
+def test_two_empty_documents_are_alike_by_jaccard_as_in_scipy():
+    rows = COUNTS * (np.arange(40) > 5)[:, None] > 0
+    assert_scored_by(cdist(rows, rows, "jaccard"), sparse.csr_array(rows), "jaccard")
+
+
 def test_hamming_compares_words():
     assert_scored_by(cdist(COUNTS, COUNTS, "hamming"), np.array(list("wxyz"))[COUNTS], "hamming")
 
