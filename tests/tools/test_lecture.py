@@ -1,100 +1,122 @@
 """`make lecture`: real Voilà, with a real browser at the projector."""
 
 import json
-import re
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.lessons import LESSONS, read
-from tests.support.pages import raw_latex, wait_for_deck, watch, widget_cells
+from tests.support.pages import wait_for_deck, watch
 from tools.browser import PATIENCE, free_port, private_environment, serving
 from tools.publish.lecture import page_of
+from tools.publish.sources import ROOT
 
-ROOT = LESSONS[0].parents[1]
 LECTURE = [sys.executable, "-m", "tools.publish.lecture"]
 WAIT = PATIENCE * 1000
 WIDGET_SLIDES = "Reveal.getSlides().flatMap((s, at) => s.querySelector('.widget') ? [at] : [])"
+FITS = "box => box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth"
+
+
+@contextmanager
+def lecturing(home):
+    port = free_port()
+    url = f"http://127.0.0.1:{port}/"
+    options = ["--no-browser", "--Voila.ip=127.0.0.1", f"--port={port}"]
+    with serving([*LECTURE, *options], url, env=private_environment(home), cwd=ROOT):
+        yield url
 
 
 @pytest.fixture(scope="module")
 def hall(browser, tmp_path_factory):
-    port, env = free_port(), private_environment(tmp_path_factory.mktemp("home"))
-    url = f"http://127.0.0.1:{port}/"
-    options = ["--no-browser", "--Voila.ip=127.0.0.1", f"--port={port}"]
-    with serving([*LECTURE, *options], url, env=env, cwd=ROOT):
+    with lecturing(tmp_path_factory.mktemp("home")) as url:
         yield url
 
 
+def open_deck(page, hall, lesson):
+    """The positions of its slides that have a widget."""
+    page.goto(hall + page_of(lesson), wait_until="commit")
+    wait_for_deck(page)
+    return page.evaluate(WIDGET_SLIDES)
+
+
 def go_to(page, slide):
+    """The slide's widget, once it is live."""
     page.evaluate("at => Reveal.slide(at)", slide)
-    expect(page.locator(".showing .cl-widget")).to_be_visible(timeout=WAIT)
+    expect(page.locator("iframe")).to_be_visible(timeout=WAIT)
+    return page.frame_locator("iframe").locator(".live.showing")
+
+
+def position(page):
+    return page.evaluate("Reveal.getIndices().h")
+
+
+def kernel_address(page, hall):
+    settings = page.frame_locator("iframe").locator("#jupyter-config-data").text_content()
+    return f"{hall}api/kernels/{json.loads(settings)['kernelId']}"
 
 
 def test_a_lesson_is_named_by_its_number():
-    assert page_of("4") == page_of("04") == page_of("04_mdl") == "voila/render/04_mdl.ipynb"
+    names = ["4", "04", "04_mdl", "04_mdl.ipynb"]
+    assert {page_of(name) for name in names} == {"04_mdl.html"}
 
 
-def test_a_lesson_that_does_not_exist_gets_the_list():
-    result = subprocess.run([*LECTURE, "11"], cwd=ROOT, capture_output=True, text=True)
+def test_a_lesson_without_a_deck_gets_the_list():
+    result = subprocess.run([*LECTURE, "12"], cwd=ROOT, capture_output=True, text=True)
     assert result.returncode == 2
-    assert "no lesson '11'" in result.stderr and "10. Your own data" in result.stderr
+    assert "no deck '12'" in result.stderr and "7. Entropy" in result.stderr
     assert "Traceback" not in result.stderr
 
 
-# Between them, these lessons have every kind of widget.
-@pytest.mark.parametrize("number", [2, 4, 6, 7, 8])
-def test_the_lecture_is_the_deck_with_its_widgets_live(page, hall, number):
-    faults, lesson = watch(page), LESSONS[number - 1]
-    page.goto(f"{hall}{lesson.stem}.html")
-    wait_for_deck(page)
-    stored = page.locator(".page").all_text_contents()
-
-    page.goto(hall)
-    page.locator("nav a").nth(number - 1).click(timeout=WAIT)
-    wait_for_deck(page)
-    assert page.locator(".page").all_text_contents() == stored
-    assert raw_latex(page.locator(".slides")) == []
-    slides = page.evaluate(WIDGET_SLIDES)
-    assert len(slides) == len(widget_cells(read(lesson))) > 0
+# Between them, these decks have every kind of widget.
+@pytest.mark.parametrize("lesson", ["2", "4", "6", "7", "8"])
+def test_every_widget_turns_live_and_fills_its_slide(page, hall, lesson):
+    faults, slides = watch(page), open_deck(page, hall, lesson)
+    assert slides
     for slide in slides:
-        go_to(page, slide)
-        assert page.locator(".showing").evaluate("box => box.scrollHeight <= box.clientHeight")
-        assert page.locator(".showing .cl-widget").evaluate(
-            "widget => parseFloat(getComputedStyle(widget).fontSize) >= 19"
-        )
+        live = go_to(page, slide)
+        assert live.evaluate(FITS)
+        expect(live.locator(".cl-widget")).to_have_css("font-size", "20px")
+        box, task = live.bounding_box(), page.locator(".present .body p").bounding_box()
+        assert box["width"] > 1200 and box["height"] > 540
+        assert task["y"] + task["height"] <= box["y"]
     assert faults == []
 
 
-def test_the_board_answers_the_hand_on_a_larger_screen(page, hall):
+def test_the_board_answers_the_hand_and_the_deck_keeps_its_keys(page, hall):
     page.set_viewport_size({"width": 1920, "height": 1080})
-    page.goto(hall + page_of("5"), timeout=WAIT)
-    wait_for_deck(page)
-    (slide,) = page.evaluate(WIDGET_SLIDES)
-    go_to(page, slide)
-    accuracy = page.locator(".showing .cl-reading", has_text="Accuracy").first
+    slide, *_ = open_deck(page, hall, "5")
+    board = go_to(page, slide)
+    accuracy = board.locator(".cl-reading", has_text="Accuracy").first
     expect(accuracy).to_contain_text("0.850")  # 17 of 20, for the split by research
 
     # Chemistry is an A page among the B pages.
-    card = page.locator(".showing .cl-card", has_text="Chemistry")
-    card.drag_to(page.locator(".showing .cl-card", has_text="Biology"), steps=5)
+    card = board.locator(".cl-card", has_text="Chemistry")
+    card.drag_to(board.locator(".cl-card", has_text="Biology"), steps=5)
     expect(accuracy).to_contain_text("0.900", timeout=WAIT)
-    card.press("ArrowLeft")
+
+    accuracy.click()
+    expect(board.locator(".cl-explanation")).to_be_in_viewport(ratio=0.9, timeout=WAIT)
+    page.keyboard.press("b")
+    assert page.evaluate("Reveal.isPaused()")
+    page.keyboard.press("b")
+    for key, step in {"Space": 1, "PageDown": 1, "ArrowRight": 1, "PageUp": -1}.items():
+        go_to(page, slide)
+        board.get_by_text("Chemistry").click()
+        page.keyboard.press(key)
+        assert position(page) == slide + step
+        expect(page.locator("iframe")).to_be_hidden()
+
+    go_to(page, slide)
+    expect(accuracy).to_contain_text("0.900")
+    card.press("ArrowLeft")  # reached without the mouse, a card has the arrows
     expect(accuracy).to_contain_text("0.850", timeout=WAIT)
-    assert page.evaluate("Reveal.getIndices().h") == slide
+    assert position(page) == slide
 
-    page.keyboard.press("PageDown")
-    assert page.evaluate("Reveal.getIndices().h") == slide + 1
-    expect(card).to_have_count(0)
-
-    kernel = json.loads(page.text_content("#jupyter-config-data"))["kernelId"]
-    assert page.request.get(f"{hall}api/kernels/{kernel}").ok
-    page.keyboard.press("End")
-    page.locator(".present .page a").last.click(timeout=WAIT)
-    wait_for_deck(page)
-    expect(page).to_have_url(re.compile(page_of("6")))
+    kernel = kernel_address(page, hall)
+    assert page.request.get(kernel).ok
+    page.locator(".present footer a").click()
     page.wait_for_function(  # a lesson that is left gives its memory back
         """url => {
             const request = new XMLHttpRequest();
@@ -102,6 +124,19 @@ def test_the_board_answers_the_hand_on_a_larger_screen(page, hall):
             request.send();
             return request.status === 404;
         }""",
-        arg=f"{hall}api/kernels/{kernel}",
+        arg=kernel,
         polling=500,
+        timeout=WAIT,
     )
+
+
+def test_with_the_server_gone_the_picture_returns_and_the_lecture_goes_on(page, tmp_path):
+    with lecturing(tmp_path) as hall:
+        slide, *_ = open_deck(page, hall, "1")
+        go_to(page, slide).get_by_text("Chemistry").click()
+    place = page.locator(".present .widget")
+    expect(page.locator("iframe")).to_be_hidden(timeout=WAIT)
+    expect(place.locator("img")).to_be_visible()
+    page.wait_for_selector(".present [data-advice*='The notes give the result']", timeout=WAIT)
+    page.keyboard.press("Space")
+    assert position(page) == slide + 1

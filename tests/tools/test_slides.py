@@ -1,61 +1,27 @@
-"""The decks, opened from the disk in a browser the size of a projector's screen."""
+"""The decks, opened from the disk in a browser the size of a projector's screen, and printed."""
 
-from collections import Counter
+import re
 
-import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
-import courselib as cl
-from tests.support.lessons import LESSONS, read
-from tests.support.pages import raw_latex, wait_for_deck, watch, widget_cells, widget_reprs
+from tests.support.decks import faults_of, show, trial_deck
+from tests.support.pages import raw_latex, wait_for_deck, watch
 from tools.browser import PATIENCE
 from tools.publish import slides
+from tools.publish.handouts import print_deck
+from tools.publish.sources import DECKS
 
 WAIT = PATIENCE * 1000
 
-# Pixels of a screen 720 high. On one 2 m high, 20 pixels are 5.5 cm.
-SMALLEST_TYPE = 20
-SMALLEST_IN_PICTURES = 16
-
-# Shows each slide, and lists whatever is cut off, off the screen or too small.
-INSPECT = """([smallest, smallestInPictures]) => Reveal.getSlides().flatMap((slide, number) => {
-    Reveal.slide(number);
-    const faults = [];
-    const check = (what, element, box, size, floor) => {
-        if (!box.width) return;
-        let outside = box.left < 0 || box.top < 0 || box.right > 1280 || box.bottom > 710;
-        for (let at = element; at !== slide; at = at.parentElement) {
-            if (getComputedStyle(at).overflowX !== "visible") {
-                outside ||= box.right > at.getBoundingClientRect().right + 1;
-            }
-        }
-        if (outside) faults.push(`slide ${number + 1} overflows: ${what}`);
-        if (size < floor) faults.push(`slide ${number + 1} has ${size} px type: ${what}`);
-    };
-    const texts = document.createTreeWalker(slide, NodeFilter.SHOW_TEXT);
-    for (let text; (text = texts.nextNode()); ) {
-        if (!text.data.trim() || text.parentElement.closest("mjx-container")) continue;
-        const range = new Range();
-        range.selectNode(text);
-        const line = text.parentElement.closest(":not(sub, sup)");
-        const size = parseFloat(getComputedStyle(line).fontSize) * Reveal.getScale();
-        check(text.data, line, range.getBoundingClientRect(), size, smallest);
-    }
-    for (const formula of slide.querySelectorAll("mjx-container > svg")) {
-        const em = 1000 * formula.getScreenCTM()?.a;
-        check("a formula", formula.parentNode, formula.getBoundingClientRect(), em, smallest);
-    }
-    for (const image of slide.querySelectorAll("img")) {
-        const box = image.getBoundingClientRect();
-        const scale = Math.min(box.width / image.naturalWidth, box.height / image.naturalHeight);
-        // A figure's labels are 13 points at 176 dots an inch; a widget's type is 15 pixels.
-        const type = image.matches(".figure") ? 13 * 176 / 72 : 15;
-        check(image.alt, image.parentNode, box, type * scale, smallestInPictures);
-    }
-    return faults;
+# What each slide says, piece by piece, apart from its formulas.
+PIECES = """() => Reveal.getSlides().map(slide => {
+    const copy = slide.cloneNode(true);
+    for (const part of copy.querySelectorAll(".notes, mjx-container")) part.replaceWith("|");
+    const pieces = copy.querySelectorAll("h1, h2, p, li, th, td");
+    return [...pieces].flatMap(piece => piece.textContent.split("|"));
 })"""
 
 
@@ -66,114 +32,91 @@ def decks(tmp_path_factory):
     return folder
 
 
-def show(page, path):
-    page.goto(path.as_uri())
-    wait_for_deck(page)
+@pytest.fixture
+def try_out(page, tmp_path):
+    def show_trial(text):
+        slides.build(tmp_path, [trial_deck(tmp_path, text)])
+        show(page, tmp_path / "00_trial.html")
+
+    return show_trial
 
 
-def show_cells(page, decks, *cells):
-    path = decks / "trial.html"
-    notebook = new_notebook(cells=[prose("# 0. Trial"), *cells])
-    path.write_text(slides.deck(notebook), encoding="utf-8")
-    show(page, path)
+def letters(text):
+    """A PDF keeps neither spaces nor ligatures as they were."""
+    return re.sub(r"\s", "", text).translate({0xFB00: "ff", 0xFB01: "fi", 0xFB02: "fl"})
 
 
-def illegible(page):
-    return page.evaluate(INSPECT, [SMALLEST_TYPE, SMALLEST_IN_PICTURES])
-
-
-def prose(text, kind="slide", **metadata):
-    return new_markdown_cell(text, metadata={"slideshow": {"slide_type": kind}, **metadata})
-
-
-def code(source, kind, output):
-    return new_code_cell(source, metadata={"slideshow": {"slide_type": kind}}, outputs=[output])
-
-
-def displayed(view):
-    return new_output("display_data", view._repr_mimebundle_())
-
-
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_a_deck_is_whole_and_legible_offline(page, decks, lesson):
-    faults, path = watch(page), decks / f"{lesson.stem}.html"
-    show(page, path)
-    assert illegible(page) == []
+@pytest.mark.parametrize("deck", DECKS, ids=lambda path: path.stem)
+def test_a_deck_is_legible_offline_and_prints_as_it_shows(page, decks, deck):
+    faults, pdf = watch(page), decks / f"{deck.stem}.pdf"
+    print_deck(page, decks / f"{deck.stem}.html", pdf)
+    assert faults_of(page) == []
     assert raw_latex(page.locator(".slides")) == []
-    assert widget_reprs(page) == []
-    assert page.locator(".still img").count() == len(widget_cells(read(lesson)))
     assert faults == []
 
-    built = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
-    cells = Counter(cell.get_text() for cell in built.select(".output td"))
-    assert cells == Counter(page.locator(".output td").all_text_contents()), "fitting lost a cell"
+    sheets, shown = PdfReader(pdf).pages, page.evaluate(PIECES)
+    assert len(sheets) == len(shown)
+    for sheet, pieces, slide in zip(sheets, shown, page.locator("section").all(), strict=True):
+        printed = letters(sheet.extract_text())
+        assert sheet.mediabox.width / sheet.mediabox.height == pytest.approx(16 / 9, abs=0.01)
+        assert [piece for piece in pieces if letters(piece) not in printed] == []
+        assert letters(slide.locator(".notes").text_content()) not in printed
+        assert "Answer:" not in printed
+        if slide.locator(".figure").count():
+            assert sheet.images
+        if slide.locator(".widget").count():  # its picture has words of its own
+            assert len(printed) > len(letters("".join(pieces))) + 100
 
 
 def test_links_lead_to_decks(decks):
-    for name in ["index", *(lesson.stem for lesson in LESSONS)]:
+    for name in ["index", *(deck.stem for deck in DECKS)]:
         built = BeautifulSoup((decks / f"{name}.html").read_text(encoding="utf-8"), "html.parser")
         targets = [a["href"] for a in built.select("a") if not a["href"].startswith("https:")]
         assert targets
         assert [target for target in targets if not (decks / target).is_file()] == []
 
 
-def test_metadata_decides_what_the_room_sees(page, decks):
-    show_cells(
-        page,
-        decks,
-        prose("first"),
-        code("secret_code()", "-", new_output("stream", text="<b>$printed$</b>")),
-        prose("for the speaker", "notes"),
-        prose("skipped", "skip"),
-        prose("an exercise", tags=["self-study"]),
-        prose("second"),
-    )
-    page.keyboard.press("ArrowRight")
-    assert page.inner_text(".present .page").split() == ["first", "<b>$printed$</b>"]
+def test_the_room_sees_a_step_at_a_time_and_only_the_speaker_sees_the_answer(page, try_out):
+    try_out("## Which?\n\nfirst\n\n. . .\n\nsecond\n\n- [ ] This\n- [x] That\n\nNotes (2 min): Hi.")
+    page.keyboard.press("Space")
+    expect(page.get_by_text("first", exact=True).first).to_be_visible()
+    second = page.locator(".present p", has_text="second")
+    expect(second).to_be_hidden()
+    page.keyboard.press("Space")
+    expect(second).to_be_visible()
+    assert page.inner_html(".options") == "<li><span>This</span></li><li><span>That</span></li>"
+    expect(page.locator(".present .notes")).to_be_hidden()
+
     with page.expect_popup() as opened:
         page.keyboard.press("s")
     with opened.value as speaker:
-        preview = speaker.frame_locator("#current-slide iframe").locator(".present .page")
+        preview = speaker.frame_locator("#current-slide iframe").locator("section.present")
         expect(preview).to_contain_text("first", timeout=WAIT)
-        expect(speaker.get_by_text("for the speaker")).to_be_visible(timeout=WAIT)
-    page.keyboard.press("End")
-    assert page.inner_text(".present").split() == ["second", "0.", "Trial", "3", "/", "3"]
-    assert not any(word in page.content() for word in ["secret_code", "skipped", "an exercise"])
+        notes = speaker.locator(".speaker-controls-notes .value")
+        expect(notes).to_have_text("2 min Answer: That (option 2) Hi.", timeout=WAIT)
 
 
-def test_long_content_runs_on_and_keeps_its_headings(page, decks):
-    d = cl.load_departments()
-    table = cl.show(pd.DataFrame({"square": [n * n for n in range(90)]}), rows=90)
-    items = "\n".join(f"1. item {n}" for n in range(1, 31))
-    working = cl.explain(cl.log_likelihood(d.binary, d.classes))
-    cells = [code("", "slide", displayed(view)) for view in (table, working)]
-    show_cells(page, decks, *cells, prose(items))
-    assert illegible(page) == []
-
-    tables = page.locator("table", has_text="square")
-    assert tables.count() > 2
-    assert tables.locator("td").all_text_contents() == [str(n * n) for n in range(90)]
-    assert page.locator(".cl-heading").count() == page.locator(".cl-explanation").count() > 1
-    last = page.locator("ol").last
-    assert last.evaluate("list => list.start > 1 && list.start + list.children.length") == 31
+def test_reveals_printing_view_gives_the_same_pages(page, try_out):
+    try_out("## One\n\nfirst\n\n. . .\n\nsecond\n\n## Two")
+    page.goto(page.url.partition("#")[0] + "?print-pdf")
+    wait_for_deck(page)
+    expect(page.get_by_text("second")).to_be_visible()
+    boxes = [slide.bounding_box() for slide in page.locator("section").all()]
+    assert [(box["y"], box["height"]) for box in boxes] == [(0, 720), (720, 720), (1440, 720)]
+    expect(page.locator(".title")).to_have_css("background-color", "rgb(11, 53, 83)")
 
 
-@pytest.mark.parametrize(
-    ("text", "fault"),
-    [
-        ("word " * 600, "overflows"),
-        ("$$" + "x + " * 60 + "x$$", "px type"),
-        ('<span style="font-size:12px">small</span>', "12 px type"),
-    ],
-    ids=["paragraph", "formula", "type"],
-)
-def test_what_cannot_be_made_to_fit_is_noticed(page, decks, text, fault):
-    show_cells(page, decks, prose(text))
-    (found,) = illegible(page)
-    assert fault in found
+def test_what_does_not_fit_is_noticed(page, try_out):
+    wrong = ["word " * 600, "$$" + "x + " * 60 + "x$$", '<span style="font-size:12px">small</span>']
+    try_out("".join(f"## A slide\n\n{text}\n\n" for text in wrong))
+    assert [fault.partition(":")[0] for fault in faults_of(page)] == [
+        "slide 2 overflows",
+        "slide 3 overflows",
+        "slide 4 has 12 px type",
+    ]
 
 
 @pytest.mark.parametrize("text", [r"$\nonsense{x}$", r"$\frac{1}{$", r"an open $\alpha"])
-def test_broken_maths_is_noticed(page, decks, text):
-    show_cells(page, decks, prose(text))
+def test_broken_maths_is_noticed(page, try_out, text):
+    try_out(text)
     assert raw_latex(page.locator(".slides"))

@@ -1,23 +1,23 @@
-"""Present the decks with Voilà, which runs each lesson so that its widgets are live.
+"""Serve the decks, with Voilà running each lesson behind its deck so that the widgets are live.
 
 Usage: python -m tools.publish.lecture [LESSON] [VOILÀ'S OPTIONS]
 """
 
 import argparse
-import os
 import tempfile
 import webbrowser
 from pathlib import Path
 
+from nbformat import NotebookNode
 from tornado.web import RequestHandler, StaticFileHandler
 from traitlets.config import Config
 from voila.app import Voila
 
 from courselib.cli.environment import prefer_this_python
 from tools.publish import slides
-from tools.publish.sources import LESSONS, read, title
+from tools.publish.quoting import shows_widget
+from tools.publish.sources import DECKS, LESSONS, lesson_of, read, title
 
-LIVE = "voila/render/{}.ipynb"
 # The other extensions that are installed, such as nbgrader's, fail outside JupyterLab.
 EXTENSIONS = [
     "anywidget",
@@ -27,14 +27,13 @@ EXTENSIONS = [
 
 
 class Lecture(Voila):
-    """Voilà with the decks' template, serving their scripts and their list as well."""
+    """Voilà with a template that shows only the widgets, serving the decks as well."""
 
     def __init__(self, decks: Path, first_page: str) -> None:
         config = Config()
-        config.VoilaExporter.filters = slides.FILTERS
         config.VoilaConfiguration.allow_template_override = "NO"
         config.VoilaConfiguration.extension_allowlist = EXTENSIONS
-        config.VoilaConfiguration.prelaunch_hook = _set_xsrf_cookie
+        config.VoilaConfiguration.prelaunch_hook = _before_running
         super().__init__(config=config, tornado_settings={"allow_remote_access": False})
         self.decks, self.first_page = decks, first_page
 
@@ -54,17 +53,20 @@ class Lecture(Voila):
         webbrowser.open(self.display_url)
 
 
-def _set_xsrf_cookie(request: RequestHandler, **_: object) -> None:
-    """A page needs it to stop its kernel on leaving. Tornado sets it when the token is read."""
+def _before_running(request: RequestHandler, notebook: NotebookNode, **_: object) -> None:
+    # A page needs this cookie to stop its kernel on leaving. Tornado sets it when it is read.
     request.xsrf_token  # noqa: B018
+    while notebook.cells and not shows_widget(notebook.cells[-1]):
+        notebook.cells.pop()  # nothing after the last widget need run
 
 
 def page_of(lesson: str) -> str:
-    for number, path in enumerate(LESSONS, start=1):
-        if lesson in (str(number), f"{number:02}", path.stem, path.name):
-            return LIVE.format(path.stem)
-    listed = "".join(f"\n  {title(read(path))}" for path in LESSONS)
-    raise argparse.ArgumentTypeError(f"there is no lesson {lesson!r}. Give its number:{listed}")
+    for deck in DECKS:
+        number = deck.stem[:2]
+        if lesson in (number, number.lstrip("0"), deck.stem, lesson_of(deck).name):
+            return f"{deck.stem}.html"
+    listed = "".join(f"\n  {title(read(lesson_of(deck)))}" for deck in DECKS)
+    raise argparse.ArgumentTypeError(f"there is no deck {lesson!r}. Give its number:{listed}")
 
 
 def main() -> None:
@@ -72,11 +74,9 @@ def main() -> None:
     parser.add_argument("lesson", nargs="?", type=page_of, help="its number; without one, a list")
     arguments, options = parser.parse_known_args()
     prefer_this_python()
-    os.environ["TQDM_DISABLE"] = "1"  # a finished progress bar would stay on its slide
     with tempfile.TemporaryDirectory() as folder:
         decks = Path(folder)
-        slides.build(decks)
-        (decks / "index.html").write_text(slides.contents(LIVE), encoding="utf-8")
+        slides.build(decks, live=True)
         lecture = Lecture(decks, arguments.lesson or "")
         lecture.initialize([str(LESSONS[0].parent), *options])
         lecture.start()

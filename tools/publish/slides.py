@@ -1,42 +1,43 @@
-"""Build a reveal.js deck from each lesson's stored outputs.
+"""Build a reveal.js deck from each file in decks/ and its lesson's stored outputs.
 
 Usage: python -m tools.publish.slides [FOLDER]
 """
 
 import argparse
 import shutil
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
-from nbformat import NotebookNode
 
-from tools.publish.cells import as_slides
-from tools.publish.sources import HERE, LESSONS, ROOT, mathjax_file, read, reveal_folder, title
+from tools.publish.sources import DECKS, HERE, ROOT, mathjax_file, reveal_folder
+from tools.publish.wording import DeckError, read_deck
 
 TEMPLATES = HERE / "templates"
-FILTERS = {"as_slides": as_slides, "lesson_title": title}
 FROM_REVEAL = ["LICENSE", "dist/reveal.css", "dist/reveal.js", "plugin/notes/notes.js"]
 FONT = "dist/theme/fonts/source-sans-pro"
 
 _jinja = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
-_jinja.filters |= FILTERS
 
 
-def build(folder: Path) -> None:
+def build(folder: Path, decks: Sequence[Path] = DECKS, *, live: bool = False) -> None:
+    """With `live`, the decks ask the lecture's server for their widgets."""
     _copy_assets(folder / "assets")
-    for lesson in LESSONS:
-        (folder / f"{lesson.stem}.html").write_text(deck(read(lesson)), encoding="utf-8")
-    (folder / "index.html").write_text(contents("{}.html"), encoding="utf-8")
+    titles = {}
+    for deck in decks:
+        try:
+            slides = read_deck(deck)
+        except DeckError as error:
+            sys.exit(str(error))
+        page = folder / f"{deck.stem}.html"
+        _write(page, "deck.html.j2", slides=slides, lesson=deck.stem, live=live)
+        titles[page.name] = slides[0].heading
+    _write(folder / "index.html", "contents.html.j2", links=titles)
 
 
-def deck(notebook: NotebookNode) -> str:
-    return _jinja.get_template("deck.html.j2").render(nb=notebook)
-
-
-def contents(address: str) -> str:
-    """A page that lists the lessons; `address` has a place for a lesson's name."""
-    links = {address.format(lesson.stem): title(read(lesson)) for lesson in LESSONS}
-    return _jinja.get_template("contents.html.j2").render(links=links)
+def _write(page: Path, template: str, **values: object) -> None:
+    page.write_text(_jinja.get_template(template).render(values), encoding="utf-8")
 
 
 def _copy_assets(folder: Path) -> None:
@@ -49,7 +50,7 @@ def _copy_assets(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Build a deck of slides for each lesson.")
+    parser = argparse.ArgumentParser(description="Build the decks of slides.")
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "build" / "slides")
     destination = parser.parse_args().folder
     build(destination)

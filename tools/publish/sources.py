@@ -8,10 +8,15 @@ import nbformat
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 LESSONS = sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+DECKS = sorted((ROOT / "decks").glob("[0-9][0-9]_*.md"))
 
 
 def read(lesson: Path) -> nbformat.NotebookNode:
     return nbformat.read(lesson, as_version=4)
+
+
+def lesson_of(deck: Path) -> Path:
+    return deck.parents[1] / "notebooks" / f"{deck.stem}.ipynb"
 
 
 def title(notebook: nbformat.NotebookNode) -> str:

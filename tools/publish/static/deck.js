@@ -1,4 +1,4 @@
-// Typesets the maths, fits the slides, and only then starts reveal.js.
+// Typesets the maths, and then starts reveal.js.
 
 const DECK = {
   width: 1280,
@@ -7,15 +7,18 @@ const DECK = {
   maxScale: 8,
   center: false,
   controls: false,
+  display: "flex",
   hash: true,
+  hashOneBasedIndex: true,
   transition: "none",
   scrollActivationWidth: null,
+  defaultTiming: 60, // having one turns on the pacing clock in the speaker's window
   plugins: [RevealNotes],
 };
 
 window.MathJax = {
   tex: { inlineMath: [["$", "$"]] },
-  options: { enableMenu: false, ignoreHtmlClass: "output|widget" },
+  options: { enableMenu: false },
   startup: {
     elements: [".slides"],
     pageReady: () => MathJax.startup.defaultPageReady().then(start),
@@ -27,26 +30,9 @@ async function start() {
   // The speaker's window lacks the style that hides this second copy of each formula.
   for (const copy of deck.querySelectorAll(".notes mjx-assistive-mml")) copy.remove();
   await Promise.all([...document.fonts].map((font) => font.load().catch(() => {})));
-  for (const slide of deck.querySelectorAll("section")) fit(slide);
-  addHeaders(deck);
-  document.querySelector(".waiting")?.remove();
-  await Reveal.initialize(DECK);
-}
-
-/** Above each slide: the section that it continues, which links to the list, and its number. */
-function addHeaders(deck) {
-  const add = (parent, tag, properties) =>
-    parent.appendChild(Object.assign(document.createElement(tag), properties));
-  let lesson, section;
-  deck.querySelectorAll("section").forEach((slide, position, slides) => {
-    const [h1, h2] = ["h1", "h2"].map((tag) => slide.querySelector(`.page > ${tag}`)?.innerHTML);
-    const header = add(slide, "header");
-    const innerHTML = h1 ? "Evaluating clusterings" : h2 ? lesson : (section ?? lesson);
-    [lesson, section] = [h1 ?? lesson, h2 ?? section];
-    add(header, "a", { innerHTML, href: deck.dataset.home });
-    if (slide.querySelector(".still")) {
-      add(header, "span", { textContent: "A still picture; it is live in the lecture" });
-    }
-    add(header, "span", { textContent: `${position + 1} / ${slides.length}` });
-  });
+  if (!location.search.includes("print-pdf")) return Reveal.initialize(DECK);
+  // Those who know reveal.js ask for its printing view so. They get the pages that Print gives.
+  document.querySelector("#on-screen").remove();
+  document.querySelector("#on-paper").media = "all";
+  deck.classList.add("ready");
 }

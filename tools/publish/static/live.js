@@ -1,25 +1,75 @@
-// What a deck needs besides, when Voilà serves it.
+// In a lecture, Voilà runs the lesson in a frame, which is laid over each widget's still picture.
+// So the deck waits for no kernel, and outlives the server.
 
-// Each widget moves out of its slide and lies over it. Inside, reveal.js would take its <section>
-// elements for slides, and the slide's scale would pull a dragged card away from the pointer.
-for (const live of document.querySelectorAll(".live")) {
-  const place = live.parentNode;
-  document.body.append(live);
-  for (const change of ["ready", "slidechanged"]) {
-    addEventListener(change, ({ currentSlide }) => {
-      live.classList.toggle("showing", currentSlide.contains(place));
-    });
-  }
+const WIDGETS = document.currentScript.dataset.widgets;
+const ADVICE = {
+  starting: "A picture, while the lesson runs. It will turn live by itself.",
+  stopped: "A picture: Python has stopped. The notes give the result. Reload to try again.",
+  gone: "A picture: the server has stopped. The notes give the result. Run make lecture to go live.",
+};
+const CLICKER = ["PageDown", "PageUp", "b", "B", "."];
+const UNLESS_TABBING = [" ", "ArrowLeft", "ArrowRight", "f", "s", "o"];
+
+// The speaker's previews keep the pictures, so that they start no kernels of their own.
+if (document.querySelector(".widget") && !location.search.includes("receiver")) {
+  addEventListener("ready", goLive, { once: true });
 }
 
-// A widget keeps the keys while it has the focus, except those of a presenter's remote control.
-addEventListener("keydown", (event) => {
-  if (["PageDown", "PageUp"].includes(event.key) && event.target.closest(".live")) {
-    event.preventDefault();
-    event.target.blur();
-  }
-}, true);
-DECK.keyboardCondition = () => !document.activeElement.closest(".live");
+function goLive() {
+  const frame = Object.assign(document.createElement("iframe"), { src: WIDGETS, title: "Widget" });
+  Reveal.getSlidesElement().append(frame);
+  let trouble;
 
-// The speaker's previews show the stored deck, so that they start no kernels of their own.
-DECK.url = location.href.replace(/voila\/render\/(\w+)\.ipynb.*/, "$1.html");
+  function show() {
+    const place = Reveal.getCurrentSlide().querySelector(".widget");
+    let widget;
+    for (const live of frame.contentDocument?.querySelectorAll(".live") ?? []) {
+      const wanted = live.classList.toggle("showing", live.dataset.cell === place?.dataset.cell);
+      if (wanted) widget = live.querySelector(".cl-widget");
+    }
+    const state = trouble ?? (widget?.matches(".cl-asleep") ? "stopped" : widget ? "live" : "starting");
+    frame.classList.toggle("showing", state === "live");
+    if (state !== "live" && document.activeElement === frame) frame.blur(), focus();
+    if (!place) return;
+    place.dataset.advice = ADVICE[state] ?? "";
+    const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = place;
+    frame.style.cssText = `left: ${offsetLeft}px; top: ${offsetTop}px;
+      width: ${offsetWidth}px; height: ${offsetHeight}px`;
+  }
+
+  frame.addEventListener("load", () => {
+    const page = frame.contentDocument;
+    if (page) shareKeys(frame.contentWindow);
+    setInterval(async () => (trouble = await diagnose(page)), 1500);
+  });
+  Reveal.on("slidechanged", show);
+  setInterval(show, 250);
+}
+
+/** Why the widgets cannot work, if they cannot. */
+async function diagnose(page) {
+  const settings = page?.querySelector("#jupyter-config-data");
+  const address = settings ? `api/kernels/${JSON.parse(settings.text).kernelId}` : "index.html";
+  const answer = await fetch(address, { cache: "no-store" }).catch(() => null);
+  if (!answer) return "gone";
+  const made = ({ dataset }) => page.querySelector(`.live[data-cell="${dataset.cell}"]`);
+  if (!settings || !answer.ok || ![...document.querySelectorAll(".widget")].every(made)) return "stopped";
+}
+
+/** After a click in a widget the deck still has its keys. Who comes by Tab needs them for the widget. */
+function shareKeys(inner) {
+  let tabbing = true;
+  inner.addEventListener("pointerdown", () => (tabbing = false), true);
+  inner.addEventListener("blur", () => (tabbing = true));
+  inner.addEventListener("keydown", (event) => {
+    const { key, keyCode, shiftKey } = event;
+    tabbing ||= key === "Tab";
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!CLICKER.includes(key) && (tabbing || !UNLESS_TABBING.includes(key))) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    event.target.blur();
+    focus();
+    document.dispatchEvent(new KeyboardEvent("keydown", { key, keyCode, shiftKey }));
+  }, true);
+}

@@ -1,0 +1,125 @@
+"""The decks' format, on a small lesson of our own."""
+
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_output
+
+import courselib as cl
+from tests.support.decks import displayed, trial_deck
+from tools.publish import slides
+from tools.publish.wording import DeckError, read_deck
+
+PRINTED = """\
+k2: k-means 14.662, tree 14.840
+k3: k-means 16.051, tree 16.493
+log2(220) + 1 = 8.78136 bits
+L = -64.669553 over 524,287 splits
+moved: <Justice> & Theatre
+"""
+CELLS = {
+    "printed": new_output("stream", text=PRINTED),
+    "shares": displayed(
+        cl.show(pd.DataFrame({"A": [0.125, 1.0], "B": [0.5, -2.0]}, index=["x", "<y>"]))
+    ),
+    "compared": displayed(cl.beside_slides({"A": 11 / 20, "B": 9 / 20}, "P({})")),
+    "working": displayed(cl.explain(cl.f_measure(list("aab"), list("uvv")))),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda text: read_deck(trial_deck(tmp_path, text, CELLS))
+
+
+@pytest.fixture
+def body(read):
+    return lambda text: BeautifulSoup(read(text)[0].body, "html.parser")
+
+
+def rows(body):
+    return [[cell.text for cell in row] for row in body.select("tr")]
+
+
+@pytest.mark.parametrize(
+    ("quotation", "shown"),
+    [
+        ('number("printed", "k3", "tree")', "16.493"),
+        ('number("printed", "k2", "tree")', "14.840"),
+        ('number("printed", "+ 1 =") | round(2)', "8.78"),
+        ('number("printed", "k2", "tree") | round(6)', "14.840"),
+        ('number("printed", "L")', "−64.669553"),
+        ('number("printed", "over")', "524,287"),
+        ('number("printed", "k2", "tree") - number("printed", "k2", "k-means")', "0.178"),
+        ('words("printed", "moved")', "<Justice> & Theatre"),
+        ('entry("shares", "<y>", "B")', "−2.000"),
+        ('entry("compared", "P(A)", "computed (slides)")', "0.5500"),
+        ('number("compared", "P(B)", "(")', "0.45"),
+        ('entry("working", "a", "v", step=1)', "1"),
+        ('entry("working", "a", "u", step=3)', "0.5000"),
+    ],
+)
+def test_a_quotation_is_what_the_lesson_shows(body, quotation, shown):
+    assert body(f"It is << {quotation} >>").text == f"It is {shown}"
+
+
+def test_a_table_is_cut_down_renamed_rounded_and_turned(body):
+    whole = body('<< table("shares") >>')
+    assert rows(whole) == [["", "A", "B"], ["x", "0.125", "0.500"], ["<y>", "1.000", "−2.000"]]
+    cut = body('<< table("shares", ["<y>"], {"B": "second"}, corner="row", places=1) >>')
+    assert rows(cut) == [["row", "second"], ["<y>", "−2.0"]]
+    turned = body('<< table("shares", columns=["B"], turn=true) >>')
+    assert rows(turned) == [["", "x", "<y>"], ["B", "0.500", "−2.000"]]
+
+
+def test_the_lessons_marks_stay_unless_the_slide_has_its_own(body):
+    def marked(options):
+        return [cell.text for cell in body(f'<< table("working", {options}) >>').select(".marked")]
+
+    assert marked("step=4") == ["0.6667", "0.6667"]
+    assert marked("step=4, mark=[]") == []
+    assert marked('step=4, mark=[("a", "v")]') == ["0.5000"]
+
+
+def test_steps_come_in_the_order_in_which_they_are_written(body):
+    page = body('<< table("shares", later=["B"]) >>\n\n|||\n\nfirst\n\n. . .\n\nthen\n\nand')
+    steps = [(part.text, part["data-fragment-index"]) for part in page.select(".fragment")]
+    assert steps == [("B", "0"), ("0.500", "0"), ("−2.000", "0"), ("then", "1"), ("and", "1")]
+    assert len(page.select(".column")) == 2
+
+
+def test_a_vote_keeps_its_answer_and_notes_out_of_its_body(read):
+    title, vote = read("## Which?\n\nLook.\n\n- [ ] One\n- [x] *Two*\n\nNotes (1.5 min): Wait.")
+    assert title.heading == "0. Trial"
+    assert (vote.options, vote.answer, vote.minutes) == (["One", "<em>Two</em>"], 1, 1.5)
+    assert vote.body.striptags() == "Look."
+    assert vote.notes.striptags() == "Wait."
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        ('<< figure("gone") >>', "no cell 'gone' with an output. It has printed, shares"),
+        ('<< figure("shares") >>', "shares shows 0 figures"),
+        ('<< widget("shares") >>', "shares shows 0 widgets"),
+        ('<< number("printed", "k4") >>', "0 lines with .*\nk2: k-means"),
+        ('<< number("printed", "k-mean") >>', "0 lines"),
+        ('<< number("printed", "tree") >>', "2 lines"),
+        ('<< number("printed", "moved") >>', "no number"),
+        ('<< entry("shares", "z", "A") >>', "0 tables with the rows .'z'."),
+        ('<< entry("working", "a", "u") >>', "4 tables"),
+        ('<< table("shares", mark=["C"]) >>', "no row, column or entry 'C'"),
+        ('<< table("shares", colour="red") >>', "colour"),
+        ('<< entry("shares", "x", "A") | round(2) >>', "0.125 could round either way"),
+        ("<< total >>", "'total' is undefined"),
+        ('<< number("printed", >>', "unexpected"),
+    ],
+)
+def test_a_quotation_that_is_gone_or_unclear_is_an_error(read, mistake, cause):
+    with pytest.raises(DeckError, match=f"00_trial.md, line 3: .*{cause}"):
+        read(f"## A slide\n\n{mistake}\n")
+
+
+def test_such_an_error_fails_the_build(tmp_path):
+    with pytest.raises(SystemExit, match="line 1: the lesson has no cell 'gone'"):
+        slides.build(tmp_path / "built", [trial_deck(tmp_path, '<< table("gone") >>', CELLS)])
