@@ -16,12 +16,24 @@ lab: .venv/has-course
 lecture: .venv/has-publish
 	$(BIN)/python -m tools.publish.lecture $(LESSON)
 
-slides handouts site: .venv/has-publish
+slides handouts: .venv/has-publish
 	rm -rf build/$@
 	$(BIN)/python -m tools.publish.$@
 
-test: lint site unit lessons
-	@$(BIN)/python -c 'from tools.browser import NO_CHROMIUM, find_chromium; print("All checks passed." if find_chromium() else f"THE BROWSER TESTS WERE SKIPPED; the rest passed. {NO_CHROMIUM}.")'
+# PYODIDE=FOLDER hosts Pyodide with the site, and HOMEWORK=COURSE adds the released homework.
+site: .venv/has-publish
+	rm -rf build/site
+	$(BIN)/python -m tools.publish.site $(if $(PYODIDE),--pyodide "$(PYODIDE)") $(if $(HOMEWORK),--homework "$(HOMEWORK)")
+
+# With PYODIDE=FOLDER, the tests include those of the course in a browser.
+test: lint unit lessons
+	@$(BIN)/python -c 'from tools.browser import NO_CHROMIUM, find_chromium; print("$(if $(PYODIDE),All checks passed.,The checks that ran passed.)" if find_chromium() else f"THE BROWSER TESTS WERE SKIPPED; the rest passed. {NO_CHROMIUM}.")'
+	@$(if $(PYODIDE),,echo "THE PYODIDE TESTS WERE SKIPPED. To run them: make build/pyodide test PYODIDE=build/pyodide")
+
+build/pyodide: tools/publish/live/pins.json constraints.txt | .venv/has-dev
+	rm -rf $@ $@.part
+	$(BIN)/python -m tools.assemble_pyodide $@.part
+	mv $@.part $@
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -1,11 +1,12 @@
 """The site, built as `make site` builds it, and read from the disk."""
 
+import re
 import shutil
 import subprocess
 import sys
 from functools import cache
 from pathlib import Path
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import parse_qs, urljoin, urlsplit
 from urllib.request import url2pathname
 
 import pytest
@@ -13,24 +14,33 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from courselib.measures.catalogue import CATALOGUE
-from tests.support.lessons import LESSONS, read
+from tests.support.lessons import LESSONS, code_cells, read
 from tests.support.pages import raw_latex, watch, widget_cells, widget_reprs
 from tools.browser import PATIENCE
 from tools.publish import measures
+from tools.publish.live.server import serve
+from tools.publish.site.reading import for_a_page
 
 ROOT = LESSONS[0].parents[1]
 SOURCES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+KEYS = re.compile(r"Shift ?\+ ?Enter|Restart Kernel|[Rr]un th(?:is|e) cell|Not answered|hint\(")
+A_FEW_FRAMES = "async () => { for (const _ of 'abcd') await new Promise(requestAnimationFrame) }"
+CUT_OFF_UNNOTICED = """() => [...document.querySelectorAll("article *:not(mjx-container *)")]
+    .filter(box => box.checkVisibility() && getComputedStyle(box).overflowX !== "visible")
+    .filter(box => box.scrollWidth > box.clientWidth + 1)
+    .filter(box => !box.nextElementSibling?.matches(".scroll-note"))
+    .map(box => box.outerHTML.slice(0, 200))"""
 
 
-def build(root, folder):
-    command = [sys.executable, "-m", "tools.publish.site", folder]
+def build(root, *arguments):
+    command = [sys.executable, *arguments]
     return subprocess.run(command, cwd=root, capture_output=True, text=True, errors="replace")
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site") / "html"
-    result = build(ROOT, folder)
+    result = build(ROOT, "-m", "tools.publish.site", folder)
     assert result.returncode == 0, result.stderr
     return folder
 
@@ -38,6 +48,10 @@ def site(tmp_path_factory):
 @cache
 def parsed(path):
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+def settle(page):
+    page.wait_for_selector("body.settled", timeout=PATIENCE * 1000)
 
 
 def exists(address):
@@ -50,23 +64,95 @@ def exists(address):
 def test_a_page_is_whole_and_asks_nothing_of_another_host(page, site, source):
     faults = watch(page)
     page.goto((site / source.relative_to(ROOT).with_suffix(".html")).as_uri())
-    page.evaluate("async () => { await window.MathJax?.startup.promise }")
+    settle(page)
     assert raw_latex(page.locator("article")) == []
     assert widget_reprs(page) == []
     assert page.evaluate("[...document.images].filter(i => !i.naturalWidth).map(i => i.alt)") == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     links = page.evaluate("[...document.links].map(link => link.href)")
     assert [link for link in links if not link.startswith("https:") and not exists(link)] == []
     if source in LESSONS:
         stills = page.locator("img[src^='data:image/svg']")
         assert stills.count() == len(widget_cells(read(source)))
+        assert page.locator(".still + .offer a.run").count() == stills.count()
+        assert not KEYS.findall(page.locator("article").text_content())
+    for width in [1280, 390]:
+        page.set_viewport_size({"width": width, "height": 800})
+        page.evaluate(A_FEW_FRAMES)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), width
+        assert page.evaluate(CUT_OFF_UNNOTICED) == [], width
     assert faults == []
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+def test_a_lesson_can_be_run_and_downloaded_and_has_its_answers(site, lesson):
+    path = site / "notebooks" / f"{lesson.stem}.html"
+    article, cells = parsed(path).article, code_cells(read(lesson))
+    download = article.find("a", string="Download the notebook")
+    assert (path.parent / download["href"]).read_bytes() == lesson.read_bytes()
+    links = article.select("a.run")
+    assert all(re.fullmatch(r"Run in your browser downloads about \d+ MB", a.text) for a in links)
+    queries = [parse_qs(urlsplit(link["href"]).query) for link in links]
+    assert {query["path"][0] for query in queries} == {lesson.name}
+    exercises = [cell for cell in cells if re.search(r"\bcheck\(", cell.source)]
+    assert {query["run"][0] for query in queries} >= {cell.id for cell in [cells[0], *exercises]}
+    folds = [fold.summary.text for fold in article.select("details.help:not([open])")]
+    assert folds.count("Hint 1") == folds.count("Worked answer") == len(exercises) > 0
+
+
+def test_a_worked_answer_unfolds(page, site):
+    page.goto((site / "notebooks" / "04_mdl.html").as_uri())
+    exercise = page.locator("div.cell", has_text='check("4.1"')
+    answer = exercise.get_by_text('The answer is "pages"')
+    expect(answer).to_be_hidden()
+    exercise.get_by_text("Worked answer").click()
+    expect(answer).to_be_visible()
+
+
+def test_only_whole_sentences_about_keys_give_way():
+    prose = "## A\n\nIt is 0.5. Replace each `...` with a number and run the cell. Why?\n\n$$a. b$$"
+    assert for_a_page(prose) == (
+        "## A\n\nIt is 0.5. To have your own answer checked, follow **Run in your browser**."
+        " Why?\n\n$$a. b$$"
+    )
+
+
+def test_lesson_7_fits_a_laptop(page, site):
+    page.goto((site / "notebooks" / "07_entropy.html").as_uri())
+    settle(page)
+    assert page.locator(".cut-off:has(table)").count() == 0
+
+
+def test_a_widget_s_picture_can_be_enlarged_on_a_phone(page, site):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((site / "notebooks" / "04_mdl.html").as_uri())
+    page.get_by_role("button", name="Enlarge").first.click()
+    assert page.locator("dialog img").bounding_box()["width"] >= 960
+    page.get_by_role("button", name="Close").click()
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", ["errata", "measures"])
+def test_links_to_lessons_name_a_step(site, name):
+    links = parsed(site / "docs" / f"{name}.html").select("article table a[href*='notebooks/']")
+    assert len(links) > 8
+    assert [link["href"] for link in links if not urlsplit(link["href"]).fragment] == []
+
+
+def test_an_erratum_s_link_lands_on_the_note_about_it(page, site):
+    page.goto((site / "docs" / "errata.html").as_uri())
+    page.locator("tr", has_text="R3").locator("a[href*='04_mdl']").click()
+    page.wait_for_url("**/04_mdl.html#*")
+    settle(page)
+    expect(page.locator("blockquote:target")).to_contain_text("R3 repeats R2")
+    expect(page.locator("blockquote:target")).to_be_in_viewport()
 
 
 def test_the_front_page_is_the_readme_and_leads_to_every_page(site):
     front = site / "index.html"
     heading = SOURCES[0].read_text(encoding="utf-8").splitlines()[0]
     assert parsed(front).select_one("article h1").get_text().startswith(heading.removeprefix("# "))
+    first = parsed(front).select_one("article a[href]:not(.headerlink)")
+    assert first.text.startswith("Start lesson 1 in your browser")
     listed = {urljoin(front.as_uri(), a["href"]) for a in parsed(front).select(".sidebar-tree a")}
     pages = [site / path.relative_to(ROOT).with_suffix(".html") for path in SOURCES[1:] + LESSONS]
     assert listed == {path.as_uri() for path in pages}
@@ -78,6 +164,19 @@ def test_search_finds_a_lesson(page, site):
     page.keyboard.press("Enter")
     found = page.locator("#search-results a[href*='04_mdl']")
     expect(found.first).to_be_visible(timeout=PATIENCE * 1000)
+
+
+def test_search_results_show_no_tex(page, site):
+    with serve(site) as served:  # from a disk, results come without excerpts
+        page.goto(f"{served.url}/search.html?q=cluster")
+        expect(page.locator(".search-summary")).to_contain_text("finished", timeout=PATIENCE * 1000)
+        expect(page.locator("#search-results .context").first).to_be_visible()
+        assert raw_latex(page.locator("#search-results")) == []
+        lesson = (site / "notebooks" / "04_mdl.html").read_text(encoding="utf-8")
+        quoted = page.evaluate("html => Search.htmlToText(html)", lesson)
+        assert "this one H1" in quoted and not re.search(r"\\[([]|\\frac", quoted)
+        titles = page.evaluate("Object.keys(Search._index.alltitles)")
+        assert [title for title in titles if re.search(r"[\\$^]|\b\w_\w\b", title)] == []
 
 
 def test_the_reference_draws_a_formula_for_every_measure(page, site):
@@ -102,6 +201,7 @@ def test_only_a_link_to_nothing_fails_the_build(tmp_path):
     pages = {"README.md": "", "data/README.md": "", "docs/links.md": links}
     for name, text in pages.items():
         (tmp_path / name).write_text(f"# Page\n\n{text}\n", encoding="utf-8")
-    result = build(tmp_path, tmp_path / "build" / "site")
+    pages_alone = "from tools.publish.site.pages import *; exit(not build_pages(Path('out'), {}))"
+    result = build(tmp_path, "-c", pages_alone)
     assert result.returncode == 1
     assert "gone.md" in result.stderr and "homework" not in result.stderr

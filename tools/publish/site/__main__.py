@@ -1,23 +1,35 @@
-"""Build the course as a static site. Any warning fails the build.
+"""Build the course as a web site, with its slides and its live form. Any warning fails the build.
 
-Usage: python -m tools.publish.site [FOLDER]
+Usage: python -m tools.publish.site [FOLDER] [--pyodide FOLDER] [--homework COURSE]
 """
 
 import argparse
 import sys
-import tempfile
 from pathlib import Path
 
-from sphinx.cmd.build import main as sphinx
-
+from tools.publish import slides
+from tools.publish.live.build import build_live
+from tools.publish.site.pages import build_pages
 from tools.publish.sources import ROOT
 
+
+def _folder(name: str) -> Path:
+    return Path(name).expanduser().resolve()
+
+
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Build the course as a static site.")
-    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "build" / "site")
-    site = parser.parse_args().folder.resolve()
-    with tempfile.TemporaryDirectory() as cache:  # a page taken from a cache would not warn again
-        options = ["--quiet", "--fail-on-warning", "--conf-dir", Path(__file__).parent]
-        if status := sphinx([*map(str, [*options, "--doctree-dir", cache, ROOT, site])]):
-            sys.exit(status)
-    print(f"Open {(site / 'index.html').as_uri()}")
+    parser = argparse.ArgumentParser(description="Build the course as a web site.")
+    parser.add_argument("folder", nargs="?", type=_folder, default=ROOT / "build" / "site")
+    parser.add_argument("--pyodide", type=_folder, help="a release of Pyodide to host with it")
+    parser.add_argument("--homework", type=_folder, help="a course whose released homework to add")
+    arguments = parser.parse_args()
+    site = arguments.folder
+    try:
+        megabytes = build_live(site / "live", arguments.pyodide, arguments.homework)
+    except ValueError as error:
+        sys.exit(str(error))
+    slides.build(site / "slides")
+    if not build_pages(site, megabytes):
+        sys.exit(1)
+    print(f"To read it, open {(site / 'index.html').as_uri()}")
+    print(f'To run it too: python3 -m http.server -d "{site}", then open http://localhost:8000')

@@ -4,7 +4,8 @@ from tools.publish.sources import mathjax_file
 
 project = html_title = "Evaluating clusterings"
 smartquotes = False  # they would curl the quotes of options named in prose
-extensions = ["myst_nb", "tools.publish.site.repository"]
+OURS = [f"tools.publish.site.{name}" for name in ["repository", "reading", "steps"]]
+extensions = ["myst_nb", "sphinx.ext.githubpages", *OURS]
 root_doc = "README"
 include_patterns = ["README.md", "docs/*.md", "data/README.md", "notebooks/[0-9][0-9]_*.ipynb"]
 
@@ -15,7 +16,7 @@ nb_execution_mode = "off"  # the stored outputs are the ones that nbval checks
 html_theme = "furo"
 pygments_dark_style = "github-dark"
 html_static_path = ["static", str(mathjax_file())]
-html_css_files = ["course.css"]
+html_css_files, html_js_files = ["course.css"], ["course.js"]
 html_copy_source = html_show_copyright = html_show_sphinx = html_use_index = False
 BRAND = ["color-brand-primary", "color-brand-content", "color-brand-visited"]
 html_theme_options = {

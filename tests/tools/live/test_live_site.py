@@ -1,0 +1,184 @@
+"""The site with Pyodide hosted beside it: every lesson in Node, and a student's day in Chromium."""
+
+import csv
+import json
+import re
+import subprocess
+import sys
+import zipfile
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.lessons import LESSONS, code_cells, read
+from tests.support.live import WAIT, new_reader, texts_in_pyodide
+from tools.browser import centre, drag
+from tools.publish.live import pins
+from tools.publish.live.runtime import read_listing
+from tools.publish.live.server import serve
+from tools.publish.sources import ROOT
+
+HOMEWORK = "hw3_mdl"
+TEMPLATES = sorted(ROOT.glob("notebooks/homework/*.ipynb"))
+TOPICS = [re.search(r'Sheet\(\\"(\w+)', path.read_text("utf-8"))[1] for path in TEMPLATES]
+SHEETS = f"""
+from courselib.homework import Sheet
+for topic in {TOPICS}:
+    for student in ["s001", "Zoë 7", "20260042"]:
+        print(Sheet(topic, student, seed="spring")._table.to_csv(lineterminator=";"))
+"""
+SOURCE = "import inspect, courselib; print(inspect.getsource(courselib.mdl))"
+FILES = """
+import pandas as pd, courselib as cl
+table = pd.DataFrame({"town": ["Besançon", "Orléans", "Nîmes", "Évry"], "x": [1, 2, 8, 9]})
+table.to_excel("towns.xlsx", index=False)
+table.to_csv("towns.csv", index=False, encoding="cp1252")
+print([cl.read_table(name)["town"].tolist()[0] for name in ["towns.xlsx", "towns.csv"]])
+"""
+
+
+def python(*arguments):
+    command = [sys.executable, "-X", "utf8", *arguments]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def course(pyodide, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("course")
+    python("-m", "courselib", "homework", "init", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def site(pyodide, course, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages") / "clustering"
+    python("-m", "tools.publish.site", folder, "--pyodide", pyodide, "--homework", course)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def texts(site, tmp_path_factory):
+    """One interpreter runs them all, since starting is the cost."""
+    notebooks = {path.stem: [cell.source for cell in code_cells(read(path))] for path in LESSONS}
+    notebooks |= {"sheets": [SHEETS], "files": [FILES], "source": [SOURCE]}
+    return texts_in_pyodide(site / "live" / "python", notebooks, tmp_path_factory.mktemp("texts"))
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+def test_a_lesson_shows_its_stored_text(texts, lesson):
+    cells = code_cells(read(lesson))
+    stored = {
+        cell.id: "".join(output.get("text") or output.data["text/plain"] for output in cell.outputs)
+        for cell in cells
+    }
+    assert dict(zip(stored, texts[lesson.stem], strict=True)) == stored
+
+
+def test_a_student_gets_the_data_that_will_be_graded(texts):
+    assert texts["sheets"] == [python("-c", SHEETS)]
+
+
+def test_the_readers_of_files_arrive_when_needed(texts):
+    assert texts["files"][0].endswith("['Besançon', 'Besançon']\n")
+
+
+def test_a_measure_s_source_can_be_read(texts):
+    assert texts["source"][0].startswith("def mdl(")
+
+
+def test_the_pins_are_what_pyodide_s_makers_list(pyodide):
+    assert pins.pins_of(pyodide, list(pins.PINS["packages"])) == pins.PINS
+
+
+def test_what_is_slow_to_compile_comes_compiled(site):
+    folder = site / "live" / "python"
+    compiled = {"pandas-*": "pandas/core/frame.pyc", "python_stdlib*": "asyncio/tasks.pyc"}
+    compiled["courselib-*"] = "courselib/__pycache__/score.cpython-314.pyc"
+    for pattern, name in compiled.items():
+        with zipfile.ZipFile(next(folder.glob(pattern))) as archive:
+            assert name in archive.namelist()
+
+
+@pytest.fixture
+def served(site):
+    with serve(site) as running:
+        yield running
+
+
+@pytest.fixture
+def reader(browser, served):
+    with new_reader(browser, served) as one:
+        yield one
+        assert one.outside == []
+
+
+def test_a_student_s_first_day_and_second(reader, served, site, tmp_path):
+    page = reader.page
+    page.goto(f"{served.url}/notebooks/04_mdl.html")
+    assert not [path for path in served.sent if "live" in path.parts]
+    served.sent.clear()
+
+    link = page.locator("div.cell", has_text="ClusterBoard(").last.locator("a.run")
+    promised = int(re.search(r"(\d+) MB", link.inner_text())[1])
+    link.click()
+    expect(reader.status).to_contain_text("Read on meanwhile", timeout=WAIT)
+    expect(page.locator(".jp-Notebook h1")).to_contain_text("Description length", timeout=WAIT)
+    board = page.locator(".cl-widget:has(.cl-card)").last
+    expect(board).to_be_in_viewport(timeout=WAIT)
+    reader.wait_until_ready()
+    assert served.megabytes() == pytest.approx(promised, rel=0.1)
+    packages = read_listing(site / "live" / "python")["packages"]
+    fetched = {path.name for path in served.sent}
+    for unused in ["scikit-learn", "openpyxl", "jedi"]:
+        assert packages[unused]["url"].partition("?")[0] not in fetched
+
+    page.keyboard.press("Shift")  # the reader takes over the scrolling
+    before = reader.run("board = _; print(list(board.clusters))")
+    first, last = board.locator(".cl-card").first, board.locator(".cl-card").last
+    moved = first.inner_text()
+    centre(first)
+    drag(first, centre(last))
+    expect(board.locator(".cl-card").first).not_to_have_text(moved, timeout=WAIT)
+    assert reader.run("print(list(board.clusters))") != before
+
+    assert "Right" in reader.run('check("4.1", "pages")')
+    reader.upload(tmp_path / "mine.csv", "x,group\n0,a\n2,a\n10,b\n14,b\n")
+    own = 't = cl.read_table("mine.csv"); print(float(cl.sse(t[["x"]], t["group"])))'
+    assert reader.run(own).strip() == "10.0"
+
+    expect(page.locator("#course-bar")).to_contain_text("saved in this browser only")
+    reader.wait_until_saved()
+    page.reload()
+    assert own in [cell.source for cell in reader.download().cells]
+
+
+def test_homework_is_done_in_the_browser_and_graded(reader, served, course):
+    reader.page.goto(f"{served.url}/live/notebooks/index.html?path={HOMEWORK}.ipynb")
+    reader.wait_until_ready()
+    source = code_cells(read(course / "source" / HOMEWORK / f"{HOMEWORK}.ipynb"))
+    answers = {
+        cell.metadata.nbgrader.grade_id: cell.source
+        for cell in source
+        if cell.metadata.get("nbgrader", {}).get("solution")
+    }
+    reader.page.evaluate(
+        """answers => jupyterapp.shell.currentWidget.content.widgets.forEach(({ model }) => {
+            const own = model.sharedModel.source.replace('STUDENT = ""', 'STUDENT = "s001"');
+            model.sharedModel.source = answers[model.metadata.nbgrader?.grade_id] ?? own;
+        })""",
+        answers,
+    )
+    reader.page.get_by_role("button", name="Run all", exact=True).click()
+    assert reader.run("print('finished')").strip() == "finished"
+    done = reader.download()
+    assert "Recorded" in json.dumps(done) and '"error"' not in json.dumps(done)
+
+    folder = course / "submitted" / "s001" / HOMEWORK
+    folder.mkdir(parents=True)
+    nbformat.write(done, folder / f"{HOMEWORK}.ipynb")
+    python("-m", "courselib", "homework", "grade", course, HOMEWORK)
+    print((course / "grades.csv").read_text(encoding="utf-8-sig"), csv)
+    assert 0

@@ -1,0 +1,1 @@
+"""The course running in the reader's browser: JupyterLite, Pyodide and the real courselib."""

@@ -1,0 +1,74 @@
+"""JupyterLite itself: its settings, the reader's files, and the course's bar above a notebook."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tools.publish.live.runtime import STATIC
+from tools.publish.live.wheels import EXTENSIONS, KERNEL_EXTENSION, Files
+
+APP_SIZE = 8_500_000  # the bytes of its own that it loads to open a notebook; a test checks this
+APPS = ["notebooks", "tree", "edit", "lab"]
+KERNEL_PLUGIN = f"{KERNEL_EXTENSION}:kernel"
+# The kernel would install these, unless told that they are there. start.mjs supplies them.
+SUPPLIED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
+SETTINGS = {
+    "appName": "Evaluating clusterings",
+    "appUrl": "./tree",
+    "exposeAppInBrowser": True,  # for bar.js
+    "disabledExtensions": ["@jupyter-notebook/notebook-extension:tab-icon"],  # it has no icons
+    "litePluginSettings": {
+        KERNEL_PLUGIN: {
+            "pyodideUrl": "./python/start.mjs",
+            "disablePyPIFallback": True,
+            "loadPyodideOptions": {"packages": SUPPLIED},
+        }
+    },
+    "settingsOverrides": {
+        "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
+        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
+    },
+}
+# Not modules, which a browser refuses from a disk, where the bar has something to explain.
+SCRIPTS = ["copies.js", "bar.js"]
+BAR = '<link rel="stylesheet" href="../bar.css">' + "".join(
+    f'<script defer src="../{name}"></script>' for name in SCRIPTS
+)
+
+
+def write_app(folder: Path, files: Files) -> None:
+    """Build JupyterLite into `folder`, with `files` as what a reader first finds in it."""
+    extensions = [KERNEL_EXTENSION, "@jupyter-widgets/jupyterlab-manager", "anywidget"]
+    options = {
+        "apps": APPS,
+        "federated_extensions": [str(EXTENSIONS / name) for name in extensions],
+        "ignore_sys_prefix": True,  # nbgrader's and Voilà's extensions are there too
+        "no_sourcemaps": True,
+        "no_unused_shared_packages": True,
+        "output_dir": str(folder),
+    }
+    sources = {
+        "jupyter_lite_config.json": json.dumps({"LiteBuildConfig": options}).encode(),
+        "jupyter-lite.json": json.dumps({"jupyter-config-data": SETTINGS}).encode(),
+    } | {f"files/{name}": content for name, content in files.items()}
+    with tempfile.TemporaryDirectory() as work:
+        for name, content in sources.items():
+            Path(work, name).parent.mkdir(exist_ok=True)
+            Path(work, name).write_bytes(content)
+        command = [sys.executable, "-m", "jupyterlite_core", "build"]
+        done = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise RuntimeError(f"JupyterLite could not be built:\n{done.stdout}\n{done.stderr}")
+    _add_bar(folder)
+
+
+def _add_bar(folder: Path) -> None:
+    for name in [*SCRIPTS, "bar.css"]:
+        shutil.copyfile(STATIC / name, folder / name)
+    for app in APPS:
+        page = folder / app / "index.html"
+        html = page.read_text(encoding="utf-8")
+        page.write_text(html.replace("</head>", f"{BAR}</head>"), encoding="utf-8")

@@ -1,0 +1,46 @@
+"""The whole live site, from its parts."""
+
+import shutil
+from pathlib import Path
+
+from courselib.cli.lab import reference_notebook
+from tools.publish.live import pins
+from tools.publish.live.app import APP_SIZE, write_app
+from tools.publish.live.bytecode import precompile
+from tools.publish.live.node import find_node
+from tools.publish.live.runtime import download_size, write_runtime
+from tools.publish.sources import LESSONS
+
+
+def build_live(
+    folder: Path, pyodide: Path | None = None, course: Path | None = None
+) -> dict[str, int]:
+    """Build it afresh in `folder`, and return the megabytes that each lesson downloads.
+
+    `pyodide` is a release to host with the site, and `course` a folder of homework.
+    """
+    files = {lesson.name: lesson.read_bytes() for lesson in LESSONS}
+    files["measures.ipynb"] = reference_notebook()
+    if course:
+        files |= released_homework(course)
+    if pyodide:
+        pins.check(pyodide)
+    shutil.rmtree(folder, ignore_errors=True)
+    write_app(folder, files)
+    runtime = folder / "python"
+    write_runtime(runtime, pyodide)
+    if pyodide and find_node():
+        precompile(runtime, LESSONS)
+    elif pyodide:
+        print("Node.js was not found, so nothing is precompiled, and lessons will start slowly.")
+    return {one.stem: round((APP_SIZE + download_size(runtime, one)) / 1e6) for one in LESSONS}
+
+
+def released_homework(course: Path) -> dict[str, bytes]:
+    """Only what release/ holds: every other part of a course has answers or grades in it."""
+    notebooks = sorted(course.glob("release/*/*.ipynb"))
+    if not notebooks:
+        raise ValueError(
+            f"{course} has no released homework. Name a folder that `courselib homework init` made."
+        )
+    return {path.name: path.read_bytes() for path in notebooks}

@@ -1,0 +1,35 @@
+"""An exercise's hints and worked answer, folded, for a reader who cannot ask Python for them."""
+
+import ast
+import re
+
+from markupsafe import Markup
+from nbformat import NotebookNode
+
+from courselib.exercises.exercise import Exercise
+from courselib.exercises.lessons import find
+from courselib.views.view import View
+
+CHECK = re.compile(r"^check\(\s*([^,)]+)", re.MULTILINE)
+PRACTICE = re.compile(r"^\w+ = practice\(.*", re.MULTILINE)
+FOLD = Markup('<details class="help"><summary>{}</summary>{}</details>')
+
+
+def exercises_by_cell(cells: list[NotebookNode]) -> dict[str, Exercise]:
+    """The exercise that each code cell checks, by the cell's id."""
+    found, names = {}, {}
+    for cell in cells:
+        if drawing := PRACTICE.search(cell.source):  # a problem exists only once it is drawn
+            exec(f"{cells[0].source}\n{drawing[0]}", names)
+        if checked := CHECK.search(cell.source):
+            name = checked[1]
+            found[cell.id] = find(names[name] if name in names else ast.literal_eval(name))
+    return found
+
+
+def folded_help(exercise: Exercise) -> Markup:
+    hints = {f"Hint {number}": View(hint) for number, hint in enumerate(exercise.hints, start=1)}
+    parts = hints | {"Worked answer": View(*exercise.solution().parts)}
+    return Markup().join(
+        FOLD.format(name, Markup(part._repr_html_())) for name, part in parts.items()
+    )
