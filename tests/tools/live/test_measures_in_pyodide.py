@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 from tests.support.live import call_in_pyodide
 from tools.publish.live import runtime
 
-TESTS = ["/repo/tests/measures"]
+PLACES = ["measures", "algebra", "clustering", "test_evaluation.py", "test_labels.py"]
+TESTS = [f"/repo/tests/{place}" for place in PLACES]
 
 
 def test_the_measures_pass_their_own_tests(pyodide, tmp_path):

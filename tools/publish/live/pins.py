@@ -21,6 +21,7 @@ VERSION: str = PINS["version"]
 CDN = f"{PYODIDE_CDN_URL.replace(PYODIDE_VERSION, VERSION)}/"
 LOCK, STDLIB = "pyodide-lock.json", "python_stdlib.zip"
 RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", STDLIB, LOCK]
+OURS = {"threadpoolctl"}  # with Pyodide's older one, every KMeans prints a warning
 
 
 def sha256(content: bytes) -> str:
@@ -51,7 +52,7 @@ def pins_of(folder: Path, names: list[str]) -> dict[str, Any]:
             "imports": entry["imports"],
             "depends": [canonicalize_name(other) for other in entry["depends"]],
         }
-        waiting += [other for other in packages[name]["depends"] if other not in packages]
+        waiting += [other for other in packages[name]["depends"] if other not in {*packages, *OURS}]
     return {
         "version": json.loads((folder / "package.json").read_text(encoding="utf-8"))["version"],
         "runtime_size": sum((folder / name).stat().st_size for name in RUNTIME),
