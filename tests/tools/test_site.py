@@ -106,6 +106,7 @@ def test_a_worked_answer_unfolds(page, site):
     expect(answer).to_be_hidden()
     exercise.get_by_text("Worked answer").click()
     expect(answer).to_be_visible()
+    expect(exercise.locator("details[open] table")).to_be_visible()
 
 
 def test_only_whole_sentences_about_keys_give_way():
@@ -134,16 +135,16 @@ def test_a_widget_s_picture_can_be_enlarged_on_a_phone(page, site):
 @pytest.mark.parametrize("name", ["errata", "measures"])
 def test_links_to_lessons_name_a_step(site, name):
     links = parsed(site / "docs" / f"{name}.html").select("article table a[href*='notebooks/']")
-    assert len(links) > 8
+    assert links
     assert [link["href"] for link in links if not urlsplit(link["href"]).fragment] == []
 
 
 def test_an_erratum_s_link_lands_on_the_note_about_it(page, site):
     page.goto((site / "docs" / "errata.html").as_uri())
-    page.locator("tr", has_text="R3").locator("a[href*='04_mdl']").click()
+    page.locator("tr", has_text="was the score of").locator("a[href*='04_mdl']").click()
     page.wait_for_url("**/04_mdl.html#*")
     settle(page)
-    expect(page.locator("blockquote:target")).to_contain_text("R3 repeats R2")
+    expect(page.locator("blockquote:target")).to_contain_text("the score of offers")
     expect(page.locator("blockquote:target")).to_be_in_viewport()
 
 

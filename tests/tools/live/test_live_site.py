@@ -179,6 +179,9 @@ def test_homework_is_done_in_the_browser_and_graded(reader, served, course):
     folder = course / "submitted" / "s001" / HOMEWORK
     folder.mkdir(parents=True)
     nbformat.write(done, folder / f"{HOMEWORK}.ipynb")
-    python("-m", "courselib", "homework", "grade", course, HOMEWORK)
-    print((course / "grades.csv").read_text(encoding="utf-8-sig"), csv)
-    assert 0
+    python("-m", "courselib", "homework", "grade", course)
+    with (course / "grades.csv").open(encoding="utf-8-sig") as file:
+        (grade,) = csv.DictReader(file)
+    tests = [cell.metadata.get("nbgrader", {}) for cell in source]
+    automatic = sum(test.get("points", 0) for test in tests if not test.get("solution"))
+    assert float(grade["score"]) == automatic > 0

@@ -12,7 +12,6 @@ from courselib.views.view import View
 
 CHECK = re.compile(r"^check\(\s*([^,)]+)", re.MULTILINE)
 PRACTICE = re.compile(r"^\w+ = practice\(.*", re.MULTILINE)
-FOLD = Markup('<details class="help"><summary>{}</summary>{}</details>')
 
 
 def exercises_by_cell(cells: list[NotebookNode]) -> dict[str, Exercise]:
@@ -28,8 +27,12 @@ def exercises_by_cell(cells: list[NotebookNode]) -> dict[str, Exercise]:
 
 
 def folded_help(exercise: Exercise) -> Markup:
-    hints = {f"Hint {number}": View(hint) for number, hint in enumerate(exercise.hints, start=1)}
-    parts = hints | {"Worked answer": View(*exercise.solution().parts)}
-    return Markup().join(
-        FOLD.format(name, Markup(part._repr_html_())) for name, part in parts.items()
+    hints = [_fold(f"Hint {n}", View(hint)) for n, hint in enumerate(exercise.hints, start=1)]
+    return Markup().join([*hints, _fold("Worked answer", *exercise.solution().parts)])
+
+
+def _fold(summary: str, *views: View) -> Markup:
+    content = Markup("".join(view._repr_html_() for view in views))
+    return Markup('<details class="help"><summary>{}</summary>{}</details>').format(
+        summary, content
     )

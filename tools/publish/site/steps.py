@@ -1,23 +1,22 @@
 """A Sphinx extension that lands a link to a lesson on the step that it means."""
 
-import re
-
 from docutils import nodes
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 
-def _anchors(app: Sphinx, page: str) -> dict[str, tuple[int, str, str]]:
+def _anchors(env: BuildEnvironment, page: str) -> dict[str, tuple[int, str, str]]:
     """MyST's table of what may follow # in a link to a page: (line, id, text) for each."""
-    return app.env.metadata[page].setdefault("myst_slugs", {})
+    return env.metadata[page].setdefault("myst_slugs", {})
 
 
 def name_the_steps(app: Sphinx, document: nodes.document) -> None:
     page = app.env.docname
     if not page.startswith("notebooks/"):
         return
-    anchors = _anchors(app, page)
+    anchors = _anchors(app.env, page)
     for section in document.findall(nodes.section):
         heading = section[0].astext()
         in_jupyter = heading.replace(" ", "-")
@@ -29,37 +28,25 @@ def name_the_steps(app: Sphinx, document: nodes.document) -> None:
         if len(errata) == 1:
             errata[0]["ids"].append(f"erratum-{section['ids'][0]}")
             anchors.setdefault(f"erratum {in_jupyter}", (0, errata[0]["ids"][-1], heading))
-        code = "\n".join(one.astext() for part in own for one in part.findall(nodes.literal_block))
-        for function in re.findall(r"\bcl\.(\w+)", code):
-            anchors.setdefault(f"call {function}", (0, section["ids"][0], heading))
 
 
 class AimAtSteps(SphinxPostTransform):
-    """An erratum leads to the note on it, and a measure to where its lesson first calls it."""
+    """Resolves a link within a lesson, and leads one in a list of errata to the note on it."""
 
     default_priority = 8  # just before MyST resolves links
 
     def run(self) -> None:
         for link in self.document.findall(pending_xref):
-            if link["reftarget"] in self.env.metadata[link["refdoc"]].get("myst_slugs", {}):
+            if link["reftarget"] in _anchors(self.env, link["refdoc"]):
                 within = {"reftarget": link["refdoc"], "reftargetid": link["reftarget"]}
-                link.attributes |= {"refdomain": "doc", **within}  # to a step of this same lesson
-            if link.get("refdomain") == "doc" and link["reftarget"].startswith("notebooks/"):
-                closer = self._closer_anchor(link)
-                if closer in self.env.metadata[link["reftarget"]].get("myst_slugs", {}):
-                    link["reftargetid"] = closer
+                link.attributes |= {"refdomain": "doc", **within}
+            note = f"erratum {link.get('reftargetid')}"
+            if _among_errata(link) and note in _anchors(self.env, link["reftarget"]):
+                link["reftargetid"] = note
 
-    def _closer_anchor(self, link: pending_xref) -> str | None:
-        around = [link]
-        while around[-1].parent is not None:
-            around.append(around[-1].parent)
-        if any("errata" in node["ids"] for node in around):
-            return f"erratum {link['reftargetid']}"
-        if link["refdoc"] == "docs/measures" and not link["reftargetid"]:
-            entry = next(node for node in around if isinstance(node, nodes.row | nodes.section))
-            call = next(entry.findall(nodes.literal)).astext()
-            return f"call {call.removeprefix('cl.').partition('(')[0]}"
-        return None
+
+def _among_errata(node: nodes.Element | None) -> bool:
+    return node is not None and ("errata" in node["ids"] or _among_errata(node.parent))
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
