@@ -9,7 +9,7 @@ from courselib.algebra.centroids import Centred
 from courselib.algebra.vectors import dense
 from courselib.labels import Labels, Partition
 from courselib.messages import plural
-from courselib.plots.picture import Picture, canvas, listed, short
+from courselib.plots.picture import FAINT, Picture, canvas, listed, short
 from courselib.table import Data, Table, read_clustered, read_data
 from courselib.views.palette import colour
 
@@ -51,7 +51,8 @@ def heatmap(
                 range(len(names)), names, rotation=55, ha="right", rotation_mode="anchor"
             )
             axes.set_yticks(range(len(attributes)), headings)
-            axes.spines[:].set(visible=True, color=colour(cluster), linewidth=2.5)
+            frame = FAINT if clusters is None else colour(cluster)
+            axes.spines[:].set(visible=True, color=frame, linewidth=2.5)
             axes.tick_params(length=0)
             if clusters is not None:
                 room = max(4, int(56 * width / widths.sum()))

@@ -72,3 +72,13 @@ def test_every_number_in_the_prose_is_computed(path):
 def test_every_computed_phrase_is_in_the_prose(path):
     text = prose(path)
     assert [phrase for phrase in phrases_of(path) if phrase not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("true", "false"), [("or 0.636", "or 0.637"), ("falls to 0.3283", "falls to 0.3238")]
+)
+def test_a_falsified_number_is_noticed(true, false):
+    notebook = read(LESSONS[2])
+    (cell,) = (cell for cell in notebook.cells if true in cell.source)
+    cell.source = cell.source.replace(true, false)
+    assert unsupported(notebook, phrases_of(LESSONS[2])) == [f"{cell.id}: {false.split()[-1]}"]

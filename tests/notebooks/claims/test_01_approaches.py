@@ -1,6 +1,8 @@
 """What lesson 1 claims, tried on its data."""
 
 import courselib as cl
+from courselib.exercises import check
+from courselib.widgets import ClusterBoard
 from tests.support.lessons import moved, single_moves
 
 d = cl.load_departments()
@@ -40,3 +42,11 @@ def test_neither_judge_minds_a_page_alone():
 def test_contents_favourite_moves_justice_and_theatre():
     favourite = cl.best_split(d.tfidf, cl.centroid_similarity)
     assert cl.rand(favourite, moved(d.classes, Justice="A", Theatre="A")) == 1
+
+
+def test_exercise_4_can_be_done_on_the_board():
+    board = ClusterBoard(d.tfidf, d.classes, d.classes, [cl.centroid_similarity, cl.accuracy])
+    assert not check("1.4", board.clusters)
+    for page, place in d.classes.groupby(d.classes).cumcount().items():
+        board.move(page, f"pair {place}")
+    assert check("1.4", board.clusters)

@@ -81,3 +81,20 @@ def test_luck_explains_the_flawed_reports_and_not_the_sound_one():
     assert review.on_noise.loc["silhouette", "shuffled"] == approx(0, abs=0.06)
     assert review.one_page.low <= 0 <= review.one_page.high
     assert np.max(review.shuffles) < 0.1
+
+
+@pytest.mark.parametrize(
+    ("trick", "names"),
+    [
+        ([0, *range(19)],
+         "sse centroid_similarity pairwise_similarity cohesion davies_bouldin log_likelihood "
+         "accuracy entropy homogeneity nmi"),
+        ([1] * 20, "f_measure completeness pairwise_recall pairwise_f fowlkes_mallows"),
+    ],
+    ids=["nearly all singletons", "one big cluster"],
+)  # fmt: skip
+def test_a_trick_beats_a_real_split_on_the_measures_that_it_is_said_to_fool(trick, names):
+    for measure in map(CATALOGUE.get, names.split()):
+        given = {"numbers": d.tfidf, "nominal": d.binary, "classes": d.classes}[measure.needs]
+        lead = measure.function(given, trick) - measure.function(given, d.binary["hall"])
+        assert (lead > 0) == measure.higher_is_better, measure.name
