@@ -108,7 +108,7 @@ class Cut:
         d = self.drawing
         nodes = tuple(d.node.get(top) for top in self.tops)
         chosen = d.cuts.index(nodes) if nodes in d.cuts else None  # type: ignore[arg-type]
-        cuts = menu("The slides' cuts…", map(chapter.cut_name, d.cuts), chosen, "preset")
+        cuts = menu("The book's cuts…", map(chapter.cut_name, d.cuts), chosen, "preset")
         level = slider(tag("b", f"k = {self.k}", style="width:3.4em"), self.k, 1, d.n, "level")
         advice = "Drag the dashed line, or click a node to split it or join it again."
         return tag(

@@ -255,7 +255,7 @@ def test_controls_and_results_are_in_view_together(notebook, room, board):
         press(found, "Close")
 
     stepper = widget(notebook, "k-means")
-    stepper.locator("select").select_option(label="k = 4, ending as on the slides")
+    stepper.locator("select").select_option(label="k = 4, ending as in the book")
     expect(stepper.locator(".cl-cluster")).to_have_count(4)
     fits(stepper, ".cl-main", ".cl-drawing")
     assert abreast(stepper)

@@ -151,7 +151,7 @@ def test_splitting_a_deep_node_splits_those_above_and_joining_undoes_them():
 @pytest.mark.parametrize(("k", "stuck"), [(2, True), (3, True), (4, False)])
 def test_k_means_ends_where_the_slides_do(k, stuck):
     stepper = KMeansStepper(d.tfidf)
-    choose(stepper, f"k = {k}, ending as on the slides")
+    choose(stepper, f"k = {k}, ending as in the book")
     assert adjusted_rand_score(stepper.clusters, d.kmeans[f"k{k}"]) < 1
     press(stepper, "Run to the end")
     assert adjusted_rand_score(stepper.clusters, d.kmeans[f"k{k}"]) == 1

@@ -22,7 +22,7 @@ MOST_CARDS, MOST_ATTRIBUTES = 200, 50_000
 MOST_BARS = 12
 # With more terms, letters or clusters than these, a legend takes the headings' place.
 MOST_HEADS, LONGEST_HEAD, MOST_HEADED = 7, 9, 8
-CROWDED, MOST_STACKS = 12, 7  # a cluster with more cards than this sets them side by side
+CROWDED, MOST_STACKS = 13, 7  # a cluster with more cards than this sets them side by side
 
 
 @dataclass(frozen=True)

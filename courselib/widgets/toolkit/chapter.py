@@ -13,11 +13,11 @@ HYPOTHESES = {"H1": ("science", "research"), "H2": ("offers",)}
 
 # Each page's first cluster. The slides give only where k-means ended; these starts lead there.
 K_MEANS_STARTS = {
-    "k = 2, ending as on the slides": "11111121112212211222",
+    "k = 2, ending as in the book": "11111121112212211222",
     "k = 2, a luckier start": "22222112212122111122",
-    "k = 3, ending as on the slides": "11232232321221131333",
+    "k = 3, ending as in the book": "11232232321221131333",
     "k = 3, a luckier start": "23232313213312131331",
-    "k = 4, ending as on the slides": "43221441142243424142",
+    "k = 4, ending as in the book": "43221441142243424142",
 }
 
 

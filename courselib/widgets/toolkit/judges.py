@@ -83,7 +83,7 @@ class _Panel:
             raise ValueError(f"{entry.name} is listed twice with the same options.")
         if entry.takes("n_labels") and "n_labels" not in options and is_departments(self.table):
             options["n_labels"] = 2
-            notes.append("MDL has two labels, as on the slides.")
+            notes.append("MDL has two labels, as in the book.")
 
         judge = Judge(entry, options, subject, name, title)
         judge.read(Partition.whole(len(self.table)))  # the measure checks its data and options
