@@ -21,7 +21,7 @@ PLANE = Axes(480, 240, (-7.5, 7.5), (-3.75, 3.75), left=0, right=0, top=0, botto
 
 
 @dataclass(frozen=True, eq=False)
-class Hearing:
+class Scene:
     """Two round normal clouds, the k-means split of them, and what the two judges say."""
 
     points: np.ndarray
@@ -51,18 +51,18 @@ class Hearing:
 
 @dataclass(frozen=True, eq=False)
 class Clouds:
-    hearings: dict[float, Hearing]  # at every distance visited
+    scenes: dict[float, Scene]  # at every distance visited
     distance: float = 0
     seed: int = 0
 
     @property
-    def hearing(self) -> Hearing:
-        return self.hearings[self.distance]
+    def scene(self) -> Scene:
+        return self.scenes[self.distance]
 
     def on_distance(self, distance: float) -> Self:
         distance = min(max(distance, 0), FARTHEST)
-        hearing = self.hearings.get(distance) or Hearing.at(distance, self.seed)
-        return replace(self, distance=distance, hearings=self.hearings | {distance: hearing})
+        scene = self.scenes.get(distance) or Scene.at(distance, self.seed)
+        return replace(self, distance=distance, scenes=self.scenes | {distance: scene})
 
     def on_nudge(self, steps: int) -> Self:
         return self.on_distance(self.distance + STEP * steps)
@@ -72,25 +72,25 @@ class Clouds:
         return self.on_distance(STEP * round(2 * abs(PLANE.at(x, y)[0]) / STEP))
 
     def on_redraw(self) -> Self:
-        return replace(self, hearings={}, seed=self.seed + 1).on_distance(self.distance)
+        return replace(self, scenes={}, seed=self.seed + 1).on_distance(self.distance)
 
     def summary(self) -> str:
-        hearing = self.hearing
+        scene = self.scene
         return (
             f"centres {self.distance:g} standard deviations apart. Silhouette "
-            f"{number(hearing.silhouette, 2)}; p = {number(hearing.test.p_value, 3)}, {hearing.verdict}."
+            f"{number(scene.silhouette, 2)}; p = {number(scene.test.p_value, 3)}, {scene.verdict}."
         )
 
     def height(self) -> int:
         return 385
 
     def view(self) -> Markup:
-        hearing, test = self.hearing, self.hearing.test
+        scene, test = self.scene, self.scene.test
         apart = tag("span.caption", "Apart: ", tag("b", f"{self.distance:g} σ"))
         control = slider(apart, self.distance, 0, FARTHEST, "distance", step=STEP)
         dots = (
             PLANE.dot(x, y, 4, style=tint(cluster))
-            for (x, y), cluster in zip(hearing.points, hearing.clusters, strict=True)
+            for (x, y), cluster in zip(scene.points, scene.clusters, strict=True)
         )
         plane = svg(
             PLANE.width, PLANE.height, "Two clouds, coloured by k-means", dots,
@@ -98,12 +98,12 @@ class Clouds:
         )  # fmt: skip
         advice = f"Two clouds of {EACH} points, coloured by k-means with k = 2. Drag them apart."
         pleased = self._judge(
-            "Silhouette", number(hearing.silhouette, 2),
-            f"Shuffled labels score {number(hearing.shuffled, 2)}.",
-            lambda each: each.silhouette, hearing.shuffled,
+            "Silhouette", number(scene.silhouette, 2),
+            f"Shuffled labels score {number(scene.shuffled, 2)}.",
+            lambda each: each.silhouette, scene.shuffled,
         )  # fmt: skip
         doubting = self._judge(
-            ["Structure test: ", tag("b.better" if test.beats_luck else "b.worse", hearing.verdict)],
+            ["Structure test: ", tag("b.better" if test.beats_luck else "b.worse", scene.verdict)],
             f"p = {number(test.p_value, 3)}",
             f"{test.as_good} of {ROUNDS} sets with no clusters have as deep a valley.",
             lambda each: each.test.p_value, 0.05,
@@ -119,11 +119,11 @@ class Clouds:
         )
 
     def _judge(
-        self, name: object, value: str, remark: str, read: Callable[[Hearing], float], luck: float
+        self, name: object, value: str, remark: str, read: Callable[[Scene], float], luck: float
     ) -> Markup:
         """A judge's word, and its curve over the distances visited. The dashed line is luck's."""
         axes = Axes(380, 120, (0, FARTHEST), (0, 1), left=32, top=8, bottom=40)
-        visited = [(distance, read(self.hearings[distance])) for distance in sorted(self.hearings)]
+        visited = [(distance, read(self.scenes[distance])) for distance in sorted(self.scenes)]
         curve = svg(
             axes.width, axes.height, "Its value at each distance tried",
             axes.frame("distance between the centres (σ)", "", most_ys=2),
@@ -147,9 +147,9 @@ class TwoClouds(Instrument[Clouds]):
     @property
     def points(self) -> pd.DataFrame:
         """The points, where they now are."""
-        return pd.DataFrame(self._now.hearing.points, columns=["x", "y"], copy=True)
+        return pd.DataFrame(self._now.scene.points, columns=["x", "y"], copy=True)
 
     @property
     def clusters(self) -> pd.Series:
         """The k-means split."""
-        return pd.Series(self._now.hearing.clusters, name="cluster", copy=True)
+        return pd.Series(self._now.scene.clusters, name="cluster", copy=True)
