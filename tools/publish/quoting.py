@@ -62,11 +62,11 @@ class Outputs:
         )
         return Markup(image).format(*size, " ".join(alt.split()), "".join(png.split()))
 
-    def widget(self, cell: str) -> Markup:
-        """Its still picture. In a lecture, live.js lays the widget itself over it."""
+    def widget(self, cell: str, size: int = 20) -> Markup:
+        """Its still picture. In a lecture, live.js lays the widget over it, in type of `size` px."""
         still = _only(_as_html(self._outputs(cell)).select(STILL_WIDGET), cell, "widgets")
-        frame = Markup('<div class="widget" data-cell="{}"><img alt="{}" src="{}"></div>')
-        return frame.format(cell, still["alt"], still["src"])
+        frame = '<div class="widget" data-cell="{}" data-size="{}"><img alt="{}" src="{}"></div>'
+        return Markup(frame).format(cell, size, still["alt"], still["src"])
 
     def answer(self, cell: str, label: str) -> Markup:
         """For the notes: of the numbered answers under a widget, the one that has these words."""

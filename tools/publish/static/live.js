@@ -25,7 +25,9 @@ function goLive() {
     let widget;
     for (const live of frame.contentDocument?.querySelectorAll(".live") ?? []) {
       const wanted = live.classList.toggle("showing", live.dataset.cell === place?.dataset.cell);
-      if (wanted) widget = live.querySelector(".cl-widget");
+      if (!wanted) continue;
+      live.style.setProperty("--type", `${place.dataset.size}px`);
+      widget = live.querySelector(".cl-widget:has(.cl-view > *)");
     }
     const state = trouble ?? (widget?.matches(".cl-asleep") ? "stopped" : widget ? "live" : "starting");
     frame.classList.toggle("showing", state === "live");
