@@ -23,6 +23,11 @@ PIECES = """() => Reveal.getSlides().map(slide => {
     const pieces = copy.querySelectorAll("h1, h2, p, li, th, td");
     return [...pieces].flatMap(piece => piece.textContent.split("|"));
 })"""
+FIGURE_HEIGHTS = """() => Reveal.getSlides().map((slide, number) => {
+    Reveal.slide(number);
+    return [...slide.querySelectorAll(".figure")].map(image =>
+        Math.min(image.height, image.width * image.naturalHeight / image.naturalWidth));
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +51,18 @@ def letters(text):
     return re.sub(r"\s", "", text).translate({0xFB00: "ff", 0xFB01: "fi", 0xFB02: "fl"})
 
 
+def drawn_heights(sheet):
+    """Of the images on a PDF's page, in a slide's pixels."""
+    heights = []
+
+    def visit(operator, operands, matrix, _):
+        if operator == b"Do":
+            heights.append(abs(matrix[3]) * 720 / sheet.mediabox.height)
+
+    sheet.extract_text(visitor_operand_before=visit)
+    return heights
+
+
 @pytest.mark.parametrize("deck", DECKS, ids=lambda path: path.stem)
 def test_a_deck_is_legible_offline_and_prints_as_it_shows(page, decks, deck):
     faults, pdf = watch(page), decks / f"{deck.stem}.pdf"
@@ -54,18 +71,17 @@ def test_a_deck_is_legible_offline_and_prints_as_it_shows(page, decks, deck):
     assert raw_latex(page.locator(".slides")) == []
     assert faults == []
 
-    sheets, shown = PdfReader(pdf).pages, page.evaluate(PIECES)
-    assert len(sheets) == len(shown)
-    for sheet, pieces, slide in zip(sheets, shown, page.locator("section").all(), strict=True):
+    on_screen = page.locator("section").all(), page.evaluate(PIECES), page.evaluate(FIGURE_HEIGHTS)
+    for sheet, slide, pieces, heights in zip(PdfReader(pdf).pages, *on_screen, strict=True):
         printed = letters(sheet.extract_text())
         assert sheet.mediabox.width / sheet.mediabox.height == pytest.approx(16 / 9, abs=0.01)
         assert [piece for piece in pieces if letters(piece) not in printed] == []
         assert letters(slide.locator(".notes").text_content()) not in printed
         assert "Answer:" not in printed
-        if slide.locator(".figure").count():
-            assert sheet.images
         if slide.locator(".widget").count():  # its picture has words of its own
             assert len(printed) > len(letters("".join(pieces))) + 100
+        else:
+            assert drawn_heights(sheet) == pytest.approx(heights, abs=3)
 
 
 def test_links_lead_to_decks(decks):
