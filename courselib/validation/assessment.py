@@ -13,11 +13,11 @@ from courselib.labels import Partition
 from courselib.messages import name_some, require_count
 from courselib.table import read_data
 from courselib.validation import wording
+from courselib.validation.clusterable import Points, read_points
 from courselib.validation.how_many import KChoices, choose_k
-from courselib.validation.points import Points, read_points
+from courselib.validation.passages import Passage, save_page
 from courselib.validation.recurrence import MOST_CLUSTERS
 from courselib.validation.scrutiny import K_MEANS, Material, k_means_of_all, scrutinise
-from courselib.validation.sections import Section, save_page
 from courselib.validation.sources import prepared_from
 from courselib.validation.structure import structure_test
 
@@ -85,7 +85,7 @@ class Assessment:
     and members. `clusters` is each row's cluster, in the first clustering.
     """
 
-    def __init__(self, title: str, sections: dict[str, Section], clusters: pd.Series) -> None:
+    def __init__(self, title: str, sections: dict[str, Passage], clusters: pd.Series) -> None:
         self.title, self.sections, self.clusters = title, sections, clusters
 
     def save(self, path: str | os.PathLike[str]) -> None:

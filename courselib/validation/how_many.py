@@ -14,9 +14,9 @@ from courselib.measures.similarity import sse
 from courselib.messages import require_count
 from courselib.progress import tracked
 from courselib.score import UndefinedError
+from courselib.validation.clusterable import read_points, sample
 from courselib.validation.finding import Finding
 from courselib.validation.methods import clusterer, method_name, read_ks, takes_k
-from courselib.validation.points import read_points, sample
 from courselib.validation.structureless import RECIPES, references
 from courselib.views.formula import Math
 from courselib.views.view import Block, frame_grid

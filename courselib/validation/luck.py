@@ -13,8 +13,8 @@ from courselib.measures.catalogue import Measure, look_up
 from courselib.messages import require_count
 from courselib.progress import progress, tracked
 from courselib.score import UndefinedError
+from courselib.validation.clusterable import among, sample
 from courselib.validation.finding import LEVEL, ChanceTest, Finding
-from courselib.validation.points import among, sample
 from courselib.views.formula import Math
 
 if TYPE_CHECKING:

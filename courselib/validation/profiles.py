@@ -16,8 +16,8 @@ from courselib.labels import Labels, Partition
 from courselib.measures.geometry import silhouette
 from courselib.messages import require_count
 from courselib.table import Table, read_clustered, read_data
+from courselib.validation.clusterable import among, read_points, read_whole, sample
 from courselib.validation.finding import Finding
-from courselib.validation.points import among, read_points, read_whole, sample
 from courselib.views.formula import Math
 from courselib.views.view import Block, frame_grid
 
@@ -63,9 +63,10 @@ def describe(
     for cluster, mark in _marks(table, groups, most) if groups.k > 1 else []:
         marks[cluster].append(mark)
     marks = [sorted(own, key=lambda mark: -round(mark.strength, 9))[:most] for own in marks]
-    said = [", ".join(mark.words for mark in own) or "nothing stands out" for own in marks]
-    result = Description({"size": groups.sizes, "marked by": said}, groups.names.rename("cluster"))
     is_text = sparse.issparse(table.values)
+    between = ", " if is_text else "; "
+    said = [between.join(mark.words for mark in own) or "nothing stands out" for own in marks]
+    result = Description({"size": groups.sizes, "marked by": said}, groups.names.rename("cluster"))
     result.notes = [] if is_text else ["In brackets: the cluster against all the other rows."]
     if is_text and isinstance(table.columns, pd.RangeIndex):
         result.notes.append("These are the numbers of columns. Give terms= to see their names.")

@@ -11,9 +11,9 @@ from courselib.explanations.steps import Explanation, Step
 from courselib.labels import Labels, Partition
 from courselib.messages import require_count
 from courselib.progress import tracked
+from courselib.validation.clusterable import among, read_points, sample
 from courselib.validation.finding import Finding
 from courselib.validation.methods import clusterer, method_name
-from courselib.validation.points import among, read_points, sample
 from courselib.views.formula import Math
 from courselib.views.view import Block, frame_grid
 

@@ -15,10 +15,10 @@ from courselib.contingency import contingency
 from courselib.labels import Partition, read_labels
 from courselib.measures.catalogue import CATALOGUE
 from courselib.score import UndefinedError
+from courselib.validation.clusterable import Points, among, sample
 from courselib.validation.finding import LEVEL
 from courselib.validation.luck import ShuffleTest, shuffle_test
 from courselib.validation.methods import clusterer
-from courselib.validation.points import Points, among, sample
 from courselib.validation.profiles import Misfits, describe, misfits
 from courselib.validation.recurrence import NOISE, stability
 from courselib.validation.structure import GapTest, StructureTest
@@ -73,7 +73,8 @@ def scrutinise(material: Material, name: Hashable, labels: Partition, is_given: 
     points, groups = material.points.take(placed), among(labels, placed)
     classes = None if material.classes is None else among(material.classes, placed)
 
-    clusters = pd.DataFrame(describe(material.unscaled.take(placed).table, groups))
+    most = 8 if points.kind == "text" else 4
+    clusters = pd.DataFrame(describe(material.unscaled.take(placed).table, groups, most=most))
     rounds = 50 if points.metric == "euclidean" else 20  # sparse k-means is slower
     clusters["stability"] = stability(points, groups, rounds=rounds, seed=seed).to_numpy()
     if isinstance(material.structure, GapTest) and material.structure.beats_luck and groups.k > 1:
@@ -154,7 +155,7 @@ def _scores(
 
 def _internal(name: str, points: Points, groups: Partition) -> float:
     entry = CATALOGUE[name]
-    options: dict[str, Any] = {"metric": points.metric} if name == "silhouette" else {}
+    options: dict[str, Any] = {"metric": points.metric} if entry.takes("metric") else {}
     try:
         subject = points.table if entry.needs == "nominal" else points.vectors
         return float(entry.function(subject, groups, **options))

@@ -12,7 +12,7 @@ from courselib.files.documents import Collection
 from courselib.files.preparation import Prepared, prepare
 from courselib.labels import read_labels
 from courselib.messages import name_some
-from courselib.validation.points import read_whole
+from courselib.validation.clusterable import read_whole
 
 
 def prepared_from(source: Any, roles: dict[str, Any], options: dict[str, Any]) -> Prepared:

@@ -12,9 +12,9 @@ from courselib.measures.similarity import centroid_similarity
 from courselib.messages import name_some, require_count
 from courselib.progress import tracked
 from courselib.score import UndefinedError
+from courselib.validation.clusterable import Points, read_points, sample
 from courselib.validation.finding import ChanceTest
 from courselib.validation.methods import Clusterer, clusterer, read_ks
-from courselib.validation.points import Points, read_points, sample
 from courselib.validation.structureless import RECIPES, principal_components, references
 from courselib.validation.valleys import Valley, valleys, without_ties
 from courselib.views.formula import Math

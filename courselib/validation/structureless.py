@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from courselib.validation.points import Points
+from courselib.validation.clusterable import Points
 
 SWEEPS = 3  # each leaves about half of what two columns had in common
 

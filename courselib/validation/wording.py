@@ -9,11 +9,11 @@ import pandas as pd
 
 from courselib.measures.catalogue import CATALOGUE
 from courselib.messages import name_some, plural
+from courselib.validation.clusterable import among, sample
 from courselib.validation.how_many import KChoices
-from courselib.validation.points import among, sample
+from courselib.validation.passages import Part, Passage, Subheading
 from courselib.validation.recurrence import DISSOLVED, MOST_CLUSTERS, STABLE, reading
 from courselib.validation.scrutiny import K_MEANS, LUCK, YARDSTICKS, Material, Scrutiny
-from courselib.validation.sections import Part, Section, Subheading
 from courselib.validation.structure import GapTest, StructureTest
 from courselib.validation.structureless import RECIPES
 from courselib.views.grid import format_all
@@ -22,7 +22,7 @@ from courselib.views.view import frame_grid
 if TYPE_CHECKING:
     from courselib.plots.picture import Picture
 
-MOST_NAMES, MOST_NUMBERS, MOST_DRAWN = 300, 12, 1000
+MOST_MEMBERS, FEW_MEMBERS, MOST_DRAWN = 300, 12, 1000
 DISTANCES = {
     "numbers": "Distances are Euclidean.",
     "binary": "Distances are Euclidean.",
@@ -33,7 +33,7 @@ DISTANCES = {
 
 def sections(
     notes: list[str], material: Material, choices: KChoices, found: list[Scrutiny], why: str
-) -> dict[str, Section]:
+) -> dict[str, Passage]:
     test, kind = material.structure, material.points.kind
 
     def each(parts: Callable[[Scrutiny], Iterator[Part]]) -> Iterator[Part]:
@@ -43,20 +43,20 @@ def sections(
             yield from parts(one)
 
     return {
-        "verdict": Section("Verdict", *_verdict(test, choices, found, why)),
-        "input": Section("What went in", *notes, DISTANCES[kind]),
-        "structure": Section(
+        "verdict": Passage("Verdict", *_verdict(test, choices, found, why)),
+        "input": Passage("What went in", *notes, DISTANCES[kind]),
+        "structure": Passage(
             "Are there clusters at all?",
             *test.summary(),
-            f"Each reference set is {RECIPES[kind]}.",
+            f"The reference: {RECIPES[kind]}.",
             *test.notes,
             test.picture,
         ),
-        "k": Section("How many?", *_how_many(test, choices)),
-        "measures": Section("The measures", *each(_measures), *_reading_measures(found)),
-        "clusters": Section("Each cluster", *each(_clusters), *_reading_clusters(found)),
-        "misfits": Section("The worst-placed rows", *each(_misfits)),
-        "members": Section("What is in each cluster", *each(_members)),
+        "k": Passage("How many?", *_how_many(test, choices)),
+        "measures": Passage("The measures", *each(_measures), *_reading_measures(found)),
+        "clusters": Passage("Each cluster", *each(_clusters), *_reading_clusters(found)),
+        "misfits": Passage("The worst-placed rows", *each(_misfits)),
+        "members": Passage("What is in each cluster", *each(_members)),
     }
 
 
@@ -65,8 +65,8 @@ def _verdict(
 ) -> Iterator[str]:
     yield " ".join(map(str, test.summary()))
     if test.beats_luck:
-        groups = "So the rows fall into at least two groups. " * isinstance(test, GapTest)
-        yield f"{groups}The shortlist for k is {_listed(choices.shortlist, 'or')} clusters."
+        groups = "That is evidence of at least two groups. " * isinstance(test, GapTest)
+        yield f"{groups}The shortlist for how many: {_listed(choices.shortlist, 'or')}."
     else:
         yield (
             "Any method will cut such data into clusters all the same. Take those below as slices "
@@ -204,7 +204,8 @@ def _misfits(one: Scrutiny) -> Iterator[Part]:
 
 def _members(one: Scrutiny) -> Iterator[Part]:
     names = one.points.table.documents
-    most = MOST_NUMBERS if pd.api.types.is_numeric_dtype(names) else MOST_NAMES
+    in_full = one.points.kind == "text" or len(names) <= MOST_MEMBERS
+    most = MOST_MEMBERS if in_full else FEW_MEMBERS
     listed = []
     for cluster, size in enumerate(one.groups.sizes):
         first = ", ".join(map(str, names[one.groups.codes == cluster][:most]))

@@ -21,6 +21,7 @@ LESSONS = {
     "8": "cohesion_separation_pairs",
     "9": "web_collection",
     "10": "your_own_data",
+    "11": "luck_or_structure",
     "12": "review",
 }
 

@@ -35,7 +35,7 @@ class Subheading(str):
     pass
 
 
-class Section:
+class Passage:
     def __init__(self, heading: str, *parts: Part) -> None:
         self.heading, self.parts = heading, parts
 
