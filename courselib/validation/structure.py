@@ -9,14 +9,14 @@ from scipy import sparse
 from courselib.explanations.steps import Explanation, Step
 from courselib.labels import read_labels
 from courselib.measures.similarity import centroid_similarity
-from courselib.messages import name_some, require_count
+from courselib.messages import name_some, plural, require_count
 from courselib.progress import tracked
 from courselib.score import UndefinedError
 from courselib.validation.clusterable import Points, read_points, sample
 from courselib.validation.finding import ChanceTest
 from courselib.validation.methods import Clusterer, clusterer, read_ks
 from courselib.validation.structureless import RECIPES, principal_components, references
-from courselib.validation.valleys import Valley, valleys, without_ties
+from courselib.validation.valleys import Valley, valleys, without_copies, without_ties
 from courselib.views.formula import Math
 from courselib.views.grid import Grid
 
@@ -47,7 +47,13 @@ def structure_test(
         raise UndefinedError(f"A test needs at least {FEWEST_ROWS} rows; there are {len(whole)}.")
     numeric = whole.kind == "numbers"
     rows, sampled = sample(len(whole), MOST_POINTS if numeric else MOST_DOCUMENTS, random)
-    points, notes = whole.take(rows), whole.notes + sampled
+    notes = whole.notes + sampled
+    if numeric and len(kept := without_copies(whole.vectors[rows])) < len(rows):
+        notes.append(
+            f"Left out, as exact copies of others: {plural(len(rows) - len(kept), 'row')}."
+        )
+        rows = rows[kept]
+    points = whole.take(rows)
     if len(points) < FEW_ROWS:
         notes.append(f"With only {len(points)} rows, the test misses all but the plainest groups.")
     test = GapTest if numeric else AssociationTest

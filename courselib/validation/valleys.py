@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 HALF_WINDOW = 1 / 6  # of the distance between the centroids
+COARSE = 10  # a column with no more values than this is a scale
 IN_TUBE = 0.8  # the share of the two clusters' members that the tube is wide enough to hold
 
 
@@ -57,6 +58,16 @@ def valleys(points: np.ndarray, codes: np.ndarray) -> list[Valley]:
         counts = (int((abs(in_tube - centre) < HALF_WINDOW).sum()) for centre in (0, 0.5, 1))
         found.append(Valley(cluster, neighbour, *counts))
     return found
+
+
+def without_copies(vectors: np.ndarray) -> np.ndarray:
+    """The positions of the rows to count. Ten copies of a row are no more evidence than one.
+
+    On coarse scales rows are equal by chance. Where two columns are finely measured, they are not.
+    """
+    _, firsts = np.unique(vectors, axis=0, return_index=True)
+    fine = sum(len(np.unique(column)) > max(len(firsts) / 2, COARSE) for column in vectors.T)
+    return np.sort(firsts) if fine >= 2 else np.arange(len(vectors))
 
 
 def without_ties(vectors: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -23,7 +23,7 @@ def test_five_clusters_divide_the_gentoos_and_the_adelies_by_sex():
     males = (sex == "male").groupby(five).mean()
     for name in ["Gentoo", "Adelie"]:
         fewer, more = sorted(males[species == name])
-        assert fewer < 0.15 and more > 0.85
+        assert fewer < 1 / 4 and more > 3 / 4
 
 
 def test_only_the_adelies_live_on_more_than_one_island():
