@@ -15,7 +15,7 @@ from playwright.sync_api import Page
 
 from tools.browser import PATIENCE, centre, chromium, drag, jupyter_lab
 
-ROUNDS, WARM_UP, TARGET = 30, 3, 4
+ROUNDS, WARM_UP, TARGET = 30, 3, 5
 
 SET_UP = """\
 import matplotlib.pyplot as plt

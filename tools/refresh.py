@@ -27,9 +27,7 @@ def refresh(path: Path) -> str:
     ).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
-        cell.metadata = {
-            key: cell.metadata[key] for key in ("slideshow", "tags") if key in cell.metadata
-        }
+        cell.metadata = {"tags": cell.metadata.tags} if "tags" in cell.metadata else {}
         for output in cell.get("outputs", []):
             # A stored widget points at a kernel that is gone; without it, its fallback shows.
             output.get("data", {}).pop(WIDGET, None)

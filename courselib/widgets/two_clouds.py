@@ -17,7 +17,7 @@ from courselib.widgets.toolkit.markup import Markup, svg, tag
 
 EACH, FARTHEST, STEP = 100, 8, 0.5  # points in a cloud; standard deviations between the centres
 ROUNDS = 39  # enough for a p-value below 0.05, and few enough to keep up with the hand
-PLANE = Axes(480, 240, (-7.5, 7.5), (-3.75, 3.75), left=0, right=0, top=0, bottom=0)
+PLANE = Axes(480, 270, (-8, 8), (-4.5, 4.5), left=0, right=0, top=0, bottom=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +82,7 @@ class Clouds:
         )
 
     def height(self) -> int:
-        return 385
+        return 434
 
     def view(self) -> Markup:
         scene, test = self.scene, self.scene.test

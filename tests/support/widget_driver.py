@@ -19,6 +19,7 @@ def act(widget, *action):
     widget.send = answers.append
     widget._receive(widget, {"ticket": 1, "action": list(action)}, [])
     (answer,) = answers
+    assert answer["ticket"] == 1
     if answer["problem"]:
         raise ValueError(answer["problem"])
 

@@ -14,7 +14,7 @@ CELLS = {
     "tree": "TreeCutter(d.tfidf)",
     "k-means": "KMeansStepper(d.tfidf)",
     "rules": "RuleBuilder(d.binary, d.classes)",
-    "costs": "CostMatrix(d.classes, d.binary[['research', 'hall']], positive='A')",
+    "costs": "costs = CostMatrix(d.classes, d.binary[['research', 'hall']], positive='A')\ncosts",
     "entropy": "EntropyCurve()",
     "plane": "PointPlane([[0, 0], [0, 1], [10, 0], [10, 1]], list('aabb'))",
     "clouds": "TwoClouds()",

@@ -36,7 +36,7 @@ from tools.browser import (
 ROOT = Path(__file__).parents[2]
 CELLS = widget_notebook.CELLS | {
     "names": "ClusterBoard(d.tfidf[:2].set_axis(['<b>x</b>', '$x$ $y$']), ['<i>', '<i>'])",
-    "second view": "board",
+    "second view": "costs",
 }
 LAST_CELL = "board.clusters['Art']"
 
@@ -176,14 +176,14 @@ def test_a_double_click_removes_one_cluster(board):
     expect(board.locator(".cl-cluster header b")).to_have_text(["A", "B", "D", "C"])
 
 
-def test_two_views_follow_each_other_and_keep_their_own_notices(notebook, board):
-    second = notebook.locator(".cl-widget").last
-    card(second, "Justice").press("ArrowLeft")
-    expect(card(cluster(board, "A"), "Justice")).to_be_attached()
-    card(second, "Art").evaluate("""card => card.dataset.do = '["preset", 999]'""")
-    card(second, "Art").click()
-    expect(second.get_by_role("alert")).to_contain_text("That did not work")
-    expect(board.get_by_role("alert", include_hidden=True)).to_be_empty()
+def test_two_views_follow_each_other_and_keep_their_own_notices(notebook):
+    first, second = widget(notebook, "costs"), notebook.locator(".cl-widget").last
+    second.get_by_label("hall TN").fill("-1")
+    expect(second.get_by_role("alert")).to_contain_text("A count must be a whole number")
+    expect(first.locator(".cl-notice")).to_be_empty()
+    for count in ("5", "3"):
+        second.get_by_label("hall TN").fill(count)
+        expect(first.get_by_label("hall TN")).to_have_value(count)
 
 
 def active_cell(page):

@@ -24,6 +24,15 @@ ALWAYS_LATE = """{
     const at_once = () => ({ addEventListener: (_, abort) => abort() });
     AbortSignal.timeout = (wait) => (wait === 2000 ? at_once() : timeout(wait));
 }"""
+# A move that the browser may miss. Then the board takes its time while a file named gate exists.
+LAST_CELL = """\
+import os, time
+board.move("Art", "A")
+def slowly(state, show=board._show):
+    while os.path.exists("gate"):
+        time.sleep(0.05)
+    show(state)
+board._show = slowly"""
 
 
 def save(page, path):
@@ -31,11 +40,11 @@ def save(page, path):
     return nbformat.read(path, 4).metadata.get("widgets", {}).get(STORED, {}).get("state", {})
 
 
-def test_a_slow_start_heals_and_a_restart_is_announced(page, lab):
+def test_a_slow_start_heals_and_a_busy_or_restarted_kernel_is_announced(page, lab):
     errors = []
     page.on("pageerror", lambda error: errors.append(error.message))
     page.add_init_script(ALWAYS_LATE)
-    lab.open(page, lab.write("slow.ipynb", SET_UP, *CELLS.values(), "board.move('Art', 'A')"))
+    lab.open(page, lab.write("slow.ipynb", SET_UP, *CELLS.values(), LAST_CELL))
     processor = page.context.new_cdp_session(page)
     processor.send("Emulation.setCPUThrottlingRate", {"rate": 4})
     command(page, "notebook:run-all-cells")
@@ -44,6 +53,15 @@ def test_a_slow_start_heals_and_a_restart_is_announced(page, lab):
     assert any("Failed to initialize model" in error for error in errors)
     board = widget(page, "board")
     expect(score(board, "accuracy")).to_have_text("0.9500")  # the last cell's move
+
+    gate = lab.folder / "gate"
+    gate.touch()
+    drag(card(widget(page, "board"), "Music"), centre(cluster(board, "A")))
+    expect(board.get_by_role("alert")).to_contain_text("Waiting for Python")
+    expect(board.locator(".cl-ghost, .cl-lifted")).to_have_count(0)
+    gate.unlink()
+    expect(card(cluster(board, "A"), "Music")).to_be_visible()
+    expect(board.locator(".cl-notice")).to_be_empty()
     left = {name: use(page, name) for name in CELLS}
 
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")

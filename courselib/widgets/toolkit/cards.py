@@ -68,9 +68,9 @@ class Arrangement:
         """Roughly the pixels that the columns take in a still picture, four abreast."""
         sizes = np.bincount(self.columns, minlength=len(self.labels)).tolist()
         abreast = {1: 4, 2: 2}.get(len(sizes), 1)
-        lines = [ceil(size / abreast) if size > CROWDED else size for size in sizes]
-        rows = [max(lines[at : at + 4]) for at in range(0, len(lines), 4)]
-        return sum(72 + (26 if len(sizes) <= 2 else 30) * row for row in rows)
+        tall = 26 if len(sizes) <= 2 else 30  # a narrow card has two lines
+        stacks = [30 * ceil(size / abreast) if size > CROWDED else tall * size for size in sizes]
+        return sum(68 + max(stacks[at : at + 4]) for at in range(0, len(stacks), 4))
 
 
 def require_room(widget: str, table: Table) -> None:

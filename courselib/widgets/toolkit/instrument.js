@@ -231,7 +231,7 @@ function render(model, el, connection) {
       // Beside the hand: above it if there is room there, in the widget and on the screen.
       const above = hand - notice.offsetHeight - 24;
       const fits = above > 0 && root.getBoundingClientRect().y + above > 120;
-      notice.style.top = `${fits ? above : hand + 24}px`;
+      notice.style.top = `${fits ? above : hand + 36}px`;
     }
     if (phase === "busy" || phase === "starting") return;
     if (root.querySelector(".cl-dropped")) repaint(); // the card goes back
