@@ -33,6 +33,7 @@ class Measure:
     high: float
     higher_is_better: bool
     lesson: int
+    step: str  # the heading under which that lesson defines it
     formula: str  # LaTeX
     sklearn: str = ""  # its name there, if it has one
     weka: str = ""
@@ -82,26 +83,30 @@ HIGHER, LOWER = True, False
 
 _MEASURES = [
     Measure(
-        similarity.sse, "Sum of squared errors", "numbers", 0, inf, LOWER, 2,
+        similarity.sse, "Sum of squared errors", "numbers", 0, inf, LOWER,
+        2, "The sum of squared errors",
         r"\sum_j \sum_{x \in D_j} \lVert x - c_j \rVert^2",
         sklearn="KMeans.inertia_", weka="Within cluster sum of squared errors",
         note="Weka's SimpleKMeans rescales every attribute to 0-1 first, unless told not to.",
         fast_form=fast_forms.sse,
     ),
     Measure(
-        similarity.centroid_similarity, "Centroid similarity", "numbers", -inf, inf, HIGHER, 2,
+        similarity.centroid_similarity, "Centroid similarity", "numbers", -inf, inf, HIGHER,
+        2, "Centroid similarity",
         r"\sum_j \sum_{d \in D_j} \cos(c_j, d)",
         note="For n documents of unit length it lies between 0 and n.",
         fast_form=fast_forms.centroid_similarity,
     ),
     Measure(
-        similarity.pairwise_similarity, "Pairwise similarity", "numbers", 0, inf, HIGHER, 2,
+        similarity.pairwise_similarity, "Pairwise similarity", "numbers", 0, inf, HIGHER,
+        2, "Pairwise and intracluster similarity",
         r"\frac{1}{2} \sum_j \frac{1}{n_j} \sum_{d, e \in D_j} \cos(d, e)",
         note="At most n/2. The slides call it equivalent to centroid similarity; it is not.",
         fast_form=fast_forms.pairwise_similarity,
     ),
     Measure(
-        probabilistic.log_likelihood, "Log-likelihood", "nominal", -inf, 0, HIGHER, 3,
+        probabilistic.log_likelihood, "Log-likelihood", "nominal", -inf, 0, HIGHER,
+        3, "Log-likelihood",
         r"\sum_d \ln \sum_j P(d \mid D_j) \, P(D_j)",
         sklearn="GaussianMixture.score", weka="Log likelihood (EM)",
         note="Both peers report the mean per document, for a mixture that they fit themselves. "
@@ -109,7 +114,8 @@ _MEASURES = [
         compares_all="clusters",
     ),
     Measure(
-        probabilistic.bic, "Bayesian information criterion", "nominal", 0, inf, LOWER, 3,
+        probabilistic.bic, "Bayesian information criterion", "nominal", 0, inf, LOWER,
+        11, "Paying for parameters",
         r"-2 L + p \ln n",
         sklearn="GaussianMixture.bic",
         note="L is the log-likelihood, and p the number of parameters. scikit-learn's is "
@@ -118,7 +124,8 @@ _MEASURES = [
         compares_all="clusters",
     ),
     Measure(
-        probabilistic.category_utility, "Category utility", "nominal", 0, inf, HIGHER, 3,
+        probabilistic.category_utility, "Category utility", "nominal", 0, inf, HIGHER,
+        3, "Category utility",
         r"\frac{1}{k} \sum_j P(D_j) \sum_a \sum_v \left( P(a = v \mid D_j)^2 - P(a = v)^2 \right)",
         weka="Category utility (Cobweb)",
         note='The slides\' worked example is sum_over="documents". A missing value counts as a '
@@ -127,7 +134,8 @@ _MEASURES = [
     ),
     Measure(
         probabilistic.normal_category_utility, "Normal category utility", "numbers", -inf, inf,
-        HIGHER, 3,
+        HIGHER,
+        3, "Numbers again",
         r"\frac{1}{k} \sum_j P(D_j) \frac{1}{2\sqrt{\pi}} \sum_a "
         r"\left( \frac{1}{\sigma_{aj}} - \frac{1}{\sigma_a} \right)",
         weka="Category utility (Cobweb)",
@@ -136,51 +144,59 @@ _MEASURES = [
         if_zero="whenever the data vary by less than its acuity",
     ),
     Measure(
-        description_length.mdl, "Description length", "nominal", 0, inf, LOWER, 4,
+        description_length.mdl, "Description length", "nominal", 0, inf, LOWER,
+        4, "From Bayes to bits",
         r"\sum_j \left( \log_2 \binom{T}{t_j} + \log_2 \ell + n_j \log_2 \binom{t_j}{r} \right)",
         note="Bits, for r attributes with T attribute-value pairs, t_j of them in cluster j, and "
         "ℓ labels. The slides always have n_labels=2; the default is one label per cluster.",
         fast_form=fast_forms.mdl,
     ),
     Measure(
-        geometry.cohesion, "Cohesion", "numbers", 0, inf, LOWER, 8,
+        geometry.cohesion, "Cohesion", "numbers", 0, inf, LOWER,
+        8, "Cohesion and separation",
         r"\sum_j \sum_{x, y \in D_j} \operatorname{dist}(x, y)",
         note="Pairs are ordered, so each distance counts twice.",
         compares_all="documents", adds_distances=True,
     ),
     Measure(
-        geometry.separation, "Separation", "numbers", 0, inf, HIGHER, 8,
+        geometry.separation, "Separation", "numbers", 0, inf, HIGHER,
+        8, "Cohesion and separation",
         r"\min_{j \ne l} \operatorname{dist}(D_j, D_l)",
         note="Single linkage unless told otherwise; the closest two clusters count.",
         compares_all="documents",
     ),
     Measure(
-        geometry.dunn, "Dunn index", "numbers", 0, inf, HIGHER, 8,
+        geometry.dunn, "Dunn index", "numbers", 0, inf, HIGHER,
+        8, "Cohesion and separation",
         r"\frac{\min_{j \ne l} \operatorname{dist}(D_j, D_l)}{\max_j \operatorname{diam}(D_j)}",
         note="Two distances decide it, so one stray document can ruin it. Clusters with no width "
         "give infinity.",
         compares_all="documents",
     ),
     Measure(
-        geometry.silhouette, "Silhouette", "numbers", -1, 1, HIGHER, 8,
+        geometry.silhouette, "Silhouette", "numbers", -1, 1, HIGHER,
+        8, "The silhouette",
         r"\frac{1}{n} \sum_x \frac{b(x) - a(x)}{\max(a(x), b(x))}",
         sklearn="silhouette_score", compares_all="documents", adds_distances=True,
     ),
     Measure(
-        geometry.davies_bouldin, "Davies-Bouldin", "numbers", 0, inf, LOWER, 8,
+        geometry.davies_bouldin, "Davies-Bouldin", "numbers", 0, inf, LOWER,
+        8, "Two quicker relatives",
         r"\frac{1}{k} \sum_j \max_{l \ne j} \frac{s_j + s_l}{\lVert c_j - c_l \rVert}",
         sklearn="davies_bouldin_score",
         note="Coinciding centroids give infinity here; scikit-learn ignores that pair.",
         compares_all="clusters",
     ),
     Measure(
-        geometry.calinski_harabasz, "Calinski-Harabasz", "numbers", 0, inf, HIGHER, 8,
+        geometry.calinski_harabasz, "Calinski-Harabasz", "numbers", 0, inf, HIGHER,
+        8, "Two quicker relatives",
         r"\frac{B / (k - 1)}{W / (n - k)}",
         sklearn="calinski_harabasz_score",
         note="Clusters with no spread give infinity here, and 1 in scikit-learn.",
     ),
     Measure(
-        external.accuracy, "Accuracy", "classes", 0, 1, HIGHER, 5,
+        external.accuracy, "Accuracy", "classes", 0, 1, HIGHER,
+        5, "Give each cluster its majority class",
         r"\frac{1}{n} \sum_j \max_i n_{ij}",
         weka="Classes to clusters evaluation",
         note='Also called purity. Weka reports the error of matching="one-to-one". '
@@ -188,74 +204,90 @@ _MEASURES = [
         by_majority=True,
     ),
     Measure(
-        external.precision, "Precision", "classes", 0, 1, HIGHER, 6, r"\frac{TP}{TP + FP}",
+        external.precision, "Precision", "classes", 0, 1, HIGHER,
+        6, "Precision and recall",
+        r"\frac{TP}{TP + FP}",
         sklearn="precision_score", by_majority=True,
         note="Each cluster first takes its majority class; scikit-learn leaves that to you.",
     ),
     Measure(
-        external.recall, "Recall", "classes", 0, 1, HIGHER, 6, r"\frac{TP}{TP + FN}",
+        external.recall, "Recall", "classes", 0, 1, HIGHER,
+        6, "Precision and recall",
+        r"\frac{TP}{TP + FN}",
         sklearn="recall_score", by_majority=True,
         note="Each cluster first takes its majority class; scikit-learn leaves that to you.",
     ),
     Measure(
-        external.f_measure, "F-measure", "classes", 0, 1, HIGHER, 6,
+        external.f_measure, "F-measure", "classes", 0, 1, HIGHER,
+        6, "Any number of classes and clusters",
         r"\sum_i \frac{n_i}{n} \max_j \frac{2 \, P(i,j) \, R(i,j)}{P(i,j) + R(i,j)}",
         note="Each class takes its best cluster. Neither scikit-learn's f1_score nor pairwise_f.",
     ),
     Measure(
-        external.entropy, "Entropy", "classes", 0, inf, LOWER, 7,
+        external.entropy, "Entropy", "classes", 0, inf, LOWER,
+        7, "The entropy of a clustering",
         r"-\sum_j \frac{n_j}{n} \sum_i p_{ij} \log_2 p_{ij}",
         note="At most log₂ m bits for m classes.",
     ),
     Measure(
-        information.homogeneity, "Homogeneity", "classes", 0, 1, HIGHER, 8,
+        information.homogeneity, "Homogeneity", "classes", 0, 1, HIGHER,
+        8, "The adjusted Rand index",
         r"1 - \frac{H(\text{classes} \mid \text{clusters})}{H(\text{classes})}",
         sklearn="homogeneity_score", note="Singletons score 1, so read it beside completeness.",
     ),
     Measure(
-        information.completeness, "Completeness", "classes", 0, 1, HIGHER, 8,
+        information.completeness, "Completeness", "classes", 0, 1, HIGHER,
+        8, "The adjusted Rand index",
         r"1 - \frac{H(\text{clusters} \mid \text{classes})}{H(\text{clusters})}",
         sklearn="completeness_score", note="One cluster scores 1, so read it beside homogeneity.",
     ),
     Measure(
-        information.nmi, "Normalised mutual information", "classes", 0, 1, HIGHER, 8,
+        information.nmi, "Normalised mutual information", "classes", 0, 1, HIGHER,
+        7, "Mutual information",
         r"\frac{H(\text{classes}) - H(\text{classes} \mid \text{clusters})}"
         r"{\left( H(\text{classes}) + H(\text{clusters}) \right) / 2}",
         sklearn="normalized_mutual_info_score",
         note="Also the V-measure, the harmonic mean of homogeneity and completeness.",
     ),
     Measure(
-        information.ami, "Adjusted mutual information", "classes", -inf, 1, HIGHER, 8,
+        information.ami, "Adjusted mutual information", "classes", -inf, 1, HIGHER,
+        8, "The adjusted Rand index",
         r"\frac{I - E[I]}{\left( H(\text{classes}) + H(\text{clusters}) \right) / 2 - E[I]}",
         sklearn="adjusted_mutual_info_score",
         note="I is the mutual information, NMI's numerator. Shuffled labels score 0 on average, "
         "whatever k is; a clustering that does worse is negative.",
     ),
     Measure(
-        pairs.pairwise_precision, "Pairwise precision", "classes", 0, 1, HIGHER, 8,
+        pairs.pairwise_precision, "Pairwise precision", "classes", 0, 1, HIGHER,
+        8, "All 190 pairs of the departments",
         r"\frac{TP}{TP + FP} \text{ over pairs}",
         note="scikit-learn's pair_confusion_matrix counts ordered pairs: twice pair_counts.",
     ),
     Measure(
-        pairs.pairwise_recall, "Pairwise recall", "classes", 0, 1, HIGHER, 8,
+        pairs.pairwise_recall, "Pairwise recall", "classes", 0, 1, HIGHER,
+        8, "All 190 pairs of the departments",
         r"\frac{TP}{TP + FN} \text{ over pairs}",
     ),
     Measure(
-        pairs.pairwise_f, "Pairwise F", "classes", 0, 1, HIGHER, 8,
+        pairs.pairwise_f, "Pairwise F", "classes", 0, 1, HIGHER,
+        8, "All 190 pairs of the departments",
         r"\frac{2\,TP}{2\,TP + FP + FN} \text{ over pairs}",
     ),
     Measure(
-        pairs.fowlkes_mallows, "Fowlkes-Mallows", "classes", 0, 1, HIGHER, 8,
+        pairs.fowlkes_mallows, "Fowlkes-Mallows", "classes", 0, 1, HIGHER,
+        8, "All 190 pairs of the departments",
         r"\frac{TP}{\sqrt{(TP + FP)(TP + FN)}} \text{ over pairs}",
         sklearn="fowlkes_mallows_score",
         note="Singletons on both sides are undefined here, and 0 in scikit-learn.",
     ),
     Measure(
-        pairs.rand, "Rand index", "classes", 0, 1, HIGHER, 8,
+        pairs.rand, "Rand index", "classes", 0, 1, HIGHER,
+        8, "All 190 pairs of the departments",
         r"\frac{TP + TN}{\binom{n}{2}}", sklearn="rand_score",
     ),
     Measure(
-        pairs.adjusted_rand, "Adjusted Rand index", "classes", -0.5, 1, HIGHER, 8,
+        pairs.adjusted_rand, "Adjusted Rand index", "classes", -0.5, 1, HIGHER,
+        8, "The adjusted Rand index",
         r"\frac{TP - E[TP]}{\frac{1}{2}\left( (TP + FP) + (TP + FN) \right) - E[TP]}",
         sklearn="adjusted_rand_score",
     ),

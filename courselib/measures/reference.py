@@ -98,4 +98,5 @@ def _better(measure: Measure) -> str:
 
 
 def _lesson(measure: Measure) -> str:
-    return next(NOTEBOOKS.glob(f"{measure.lesson:02}_*.ipynb")).name
+    notebook = next(NOTEBOOKS.glob(f"{measure.lesson:02}_*.ipynb"))
+    return f"{notebook.name}#{measure.step.replace(' ', '-')}"  # Jupyter's anchor for a heading
