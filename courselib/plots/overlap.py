@@ -83,8 +83,9 @@ def _stack(axes: Axes, counts: pd.DataFrame) -> None:
     columns, bottom = np.arange(counts.shape[1]), np.zeros(counts.shape[1])
     readable = counts.sum().max() / 18  # thinner slices have no room for their count
     for position, row in enumerate(counts.to_numpy()):
-        drawn = axes.bar(columns, row, bottom=bottom, color=colour(position), edgecolor="white")
+        drawn = axes.bar(columns, row, bottom=bottom, color=colour(position))
         texts = [str(count) if count >= readable else "" for count in row]
-        axes.bar_label(drawn, texts, label_type="center", color="black" if position else "white")
+        ink = "black" if position else "white"
+        axes.bar_label(drawn, texts, label_type="center", color=ink, size=12)
         bottom = bottom + row
     axes.set_xticks(columns, counts.columns.map(short))

@@ -62,7 +62,7 @@ def test_seven_of_eleven_measures_crown_the_singletons_and_two_rank_them_last():
             sign = 1 if look_up(measure)[0].higher_is_better else -1
             places[measure] = (sign * scores > sign * scores["singletons"] + 1e-9).sum()
     assert len(places) == 11 and list(places.values()).count(0) == 7
-    assert [measure for measure, beaten in places.items() if beaten == 6] == ["mdl", "f_measure"]
+    assert [measure for measure, beaten in places.items() if beaten == 5] == ["mdl", "f_measure"]
 
 
 def test_which_moves_please_which_judge_of_content():

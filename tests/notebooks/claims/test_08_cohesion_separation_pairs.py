@@ -55,7 +55,7 @@ def test_by_chance_the_adjusted_scores_are_0_and_calinski_harabasz_1():
 
 def test_single_linkage_falls_fastest_and_complete_not_at_all():
     dragged = POINTS.copy()
-    dragged[3] += (0.6, 1.0)  # A's nearest point to B
+    dragged[5] += (0.6, 1.0)  # A's nearest point to B
     falls = {
         way: cl.separation(POINTS, SIDES, linkage=way) - cl.separation(dragged, SIDES, linkage=way)
         for way in LINKAGES
