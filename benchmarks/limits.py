@@ -25,8 +25,10 @@ from courselib import evaluation
 from courselib.clustering import splits, tree
 from courselib.files import limits
 from courselib.measures import external
+from courselib.measures.catalogue import CATALOGUE
 
 MOST_BYTES, MOST_SECONDS = 6 * 10**9, 300
+QUADRATIC = [name for name, entry in CATALOGUE.items() if entry.compares_all == "documents"]
 Work = Callable[[], Any]
 SHEET = "xl/worksheets/sheet1.xml"
 SHEET_ROW = b"<row>" + b"<c><v>1234.567891</v></c>" * 20 + b"</row>"
@@ -51,7 +53,7 @@ def _evaluate(n: int, _: Path) -> Work:
     data, clusters = inputs.blobs(n)
 
     def work() -> None:
-        scores = cl.evaluate(clusters, data, measures=["cohesion", "separation", "silhouette"])
+        scores = cl.evaluate(clusters, data, measures=QUADRATIC)
         if scores.skipped:
             raise ValueError(scores.skipped)
 
@@ -91,7 +93,7 @@ TRIALS = [  # what is tried, its maker, the limit, and a step past it
      splits.MOST_DOCUMENTS_ONE_BY_ONE, 1),
     ("`agglomerate`, {:,} × 50", _agglomerate, tree.MOST_DOCUMENTS, 1),
     ("One-to-one matching, {0:,} × {0:,}", _match, isqrt(external.MOST_MATCHED_CELLS), 1),
-    ("`evaluate`'s three quadratic measures, {:,} × 50", _evaluate,
+    ("`evaluate`'s quadratic measures, {:,} × 50", _evaluate,
      isqrt(evaluation.MOST_COMPARISONS), 1),
     ("A CSV file of {:,} bytes", _wide_csv, limits.MAX_BYTES, 1000),
     ("A CSV file of {:,} × 5", partial(_long_table, b"a,b,c,d,e\n"), limits.MAX_ROWS, 2),

@@ -65,7 +65,7 @@ def read_plain(
         return None
 
     last_words = {str(cell).strip().casefold().rstrip(":") for cell in table.iloc[-1]}
-    has_extras = sum(values.notna() for _, values in table.items()).min() < 2
+    has_extras = table.notna().to_numpy().sum(axis=1).min() < 2
     if has_extras or last_words & SUMMARIES or any(table[n].abs().max() >= EXACT for n in numbers):
         return None  # a blank row, a footnote, a total or a code
     every_line = range(2, len(table) + 2)
