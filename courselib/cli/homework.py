@@ -1,74 +1,150 @@
-"""`courselib homework`: set homework, grade it, and print answer keys."""
+"""`courselib homework`: set homework, collect and grade it, return the grades, print an exam."""
 
 import argparse
+import contextlib
+import os
+import warnings
+from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from courselib.cli.environment import prefer_this_python
+from courselib.files.notices import TableWarning
+
+Action = Callable[[argparse.Namespace], Iterator[object]]  # yields the lines to print
 
 
 def register(commands: Any) -> None:
     parser = commands.add_parser("homework", help="set and grade homework")
     actions = parser.add_subparsers(required=True, metavar="ACTION")
 
-    def add_action(run: Any, summary: str) -> argparse.ArgumentParser:
+    def add_action(run: Action, summary: str) -> argparse.ArgumentParser:
         action = actions.add_parser(run.__name__, help=summary, description=summary)
-        action.add_argument("course", type=Path, metavar="COURSE", help="the course folder")
-        action.set_defaults(run=run)
+        action.set_defaults(run=_print_lines, action=run)
+        if run is not exam:
+            action.add_argument("course", type=_path, metavar="COURSE", help="the course folder")
+        if run in (collect, export):
+            action.add_argument("assignment", metavar="ASSIGNMENT", help="such as hw1_similarity")
         return action
 
-    action = add_action(init, "make a course folder, or release its sources again after editing")
-    action.add_argument("--seed", help="decides a new course's data (default: a random one)")
-    action = add_action(grade, "run the submissions' code; write grades.csv and feedback")
-    action.add_argument("--force", action="store_true", help="run unchanged submissions again too")
-    action = add_action(key, "write the worked answers for one student's data")
-    action.add_argument("student", metavar="STUDENT", help="the student's id")
-    action.add_argument("assignment", nargs="?", metavar="ASSIGNMENT", help="(default: all)")
+    add = add_action(init, "make a course folder, or release its edited sources again").add_argument
+    add("--seed", help="decides a new course's data (default: a random one)")
+
+    add = add_action(collect, "file a Canvas or Moodle download under submitted/").add_argument
+    add("download", type=_path, metavar="DOWNLOAD", help="the zip, or its unpacked folder")
+    roster = "Canvas's gradebook export, or Moodle's grading worksheet"
+    add("--roster", type=_path, required=True, metavar="EXPORT.csv", help=roster)
+    add("--id", default="", metavar="COLUMN", help="the roster's column of student ids")
+    add("--any-id", action=argparse.BooleanOptionalAction, help="accept ids not on the roster")
+
+    add = add_action(grade, "run the submissions' code; write grades.csv and feedback").add_argument
+    add("--force", action="store_true", help="run unchanged submissions again too")
+
+    add = add_action(export, "write the grades and feedback to upload to the LMS").add_argument
+    add("--roster", type=_path, metavar="EXPORT.csv", help="a newer one than `collect` was given")
+    add("--column", default="", metavar="HEADING", help="the assignment's title in Canvas")
+
+    add = add_action(key, "write the worked answers for one student's data").add_argument
+    add("student", metavar="STUDENT", help="the student's id")
+    add("assignment", nargs="?", metavar="ASSIGNMENT", help="(default: all)")
+
+    add = add_action(exam, "write variants of a paper test, each with its key").add_argument
+    add("folder", type=_path, metavar="FOLDER", help="where to write them")
+    add("--variants", type=int, default=2, metavar="N", help="how many (default: 2)")
+    add("--measures", nargs="+", metavar="NAME", help="one for each question (default: six)")
+    add("--seed", help="decides the problems (default: a random one)")
 
 
-def init(arguments: argparse.Namespace) -> None:
-    _ready_nbgrader()
+def init(arguments: argparse.Namespace) -> Iterator[object]:
     from courselib.homework import release
 
-    for line in release.init(arguments.course, arguments.seed):
-        print(line)
-    print(f"Hand out the notebooks in {arguments.course / 'release'}")
+    yield from release.init(arguments.course, arguments.seed)
+    yield f"Hand out the notebooks in {arguments.course / 'release'}"
 
 
-def grade(arguments: argparse.Namespace) -> None:
-    _ready_nbgrader()
+def collect(arguments: argparse.Namespace) -> Iterator[object]:
+    from courselib.homework import collecting
+
+    yield from collecting.collect(
+        arguments.course,
+        arguments.assignment,
+        arguments.download,
+        arguments.roster,
+        id_column=arguments.id,
+        any_id=arguments.any_id,
+    )
+
+
+def grade(arguments: argparse.Namespace) -> Iterator[object]:
     from courselib.homework import grading
 
     course = arguments.course
     outcome = grading.grade(course, force=arguments.force)
-    if not outcome.rows:
-        print(f"Nothing to grade: submissions go in {course / 'submitted/STUDENT/ASSIGNMENT'}")
-        return
     for row in outcome.rows:
         if row["problem"]:
-            print(f"{row['student']} {row['assignment']}".strip() + f": {row['problem']}")
+            yield f"{row['student']} {row['assignment']}".strip() + f": {row['problem']}"
+    yield from outcome.notices
+    if not outcome.rows:
+        yield f"Nothing to grade: submissions go in {course / 'submitted/STUDENT/ASSIGNMENT'}"
+        return
     scored = sum(bool(row["score"]) for row in outcome.rows)
-    print(f"Scored {scored} of {len(outcome.rows)} in {course / 'grades.csv'}")
-    print(f"Feedback is in {course / 'feedback'}")
+    yield f"Scored {scored} of {len(outcome.rows)} in {course / 'grades.csv'}"
+    yield f"Feedback is in {course / 'feedback'}"
     if outcome.unmarked:
-        print(
-            f"Written answers still to mark: {outcome.unmarked}. They count as 0 until you enter "
-            f"their marks in {course / 'marks.csv'} and grade again."
+        yield (
+            f"Written answers still to mark: {len(outcome.unmarked)}. They count as 0 until you "
+            f"enter their marks in {course / 'marks.csv'} and grade again."
         )
 
 
-def key(arguments: argparse.Namespace) -> None:
-    _ready_nbgrader()
+def export(arguments: argparse.Namespace) -> Iterator[object]:
+    from courselib.homework import exporting
+
+    yield from exporting.export(
+        arguments.course,
+        arguments.assignment,
+        roster_file=arguments.roster,
+        column=arguments.column,
+    )
+
+
+def key(arguments: argparse.Namespace) -> Iterator[object]:
     from courselib.homework.key import write_keys
 
-    for path in write_keys(arguments.course, arguments.student, arguments.assignment):
-        print(path)
+    yield from write_keys(arguments.course, arguments.student, arguments.assignment)
 
 
-def _ready_nbgrader() -> None:
-    if find_spec("nbgrader") is None:
-        raise ValueError(
-            'Homework needs nbgrader. In the project\'s folder, run: pip install ".[homework]"'
-        )
-    prefer_this_python()
+def exam(arguments: argparse.Namespace) -> Iterator[object]:
+    from courselib.homework.exam import MEASURES, write_exam
+
+    measures = " ".join(arguments.measures or MEASURES).replace(",", " ").split()
+    seed = write_exam(arguments.folder, arguments.variants, measures, arguments.seed)
+    yield f"Wrote each variant's exam and key to {arguments.folder}, with the seed {seed}."
+    yield "Print them from a browser. The keys are for the marker alone."
+
+
+def _print_lines(arguments: argparse.Namespace) -> None:
+    if arguments.action is not exam:
+        if find_spec("nbgrader") is None:
+            raise ValueError(
+                'Homework needs nbgrader. In the project\'s folder, run: pip install ".[homework]"'
+            )
+        prefer_this_python()
+    # Closed at once, so that a failure to print does not leave the course locked.
+    with warnings.catch_warnings(), contextlib.closing(arguments.action(arguments)) as lines:
+        said: set[str] = set()
+
+        def say_once(message: Warning | str, *_: Any, **__: Any) -> None:
+            if str(message) not in said:
+                said.add(str(message))
+                print(message)
+
+        warnings.simplefilter("always", TableWarning)
+        warnings.showwarning = say_once
+        for line in lines:
+            print(line)
+
+
+def _path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own fails on an unknown user)

@@ -1,11 +1,14 @@
 """nbgrader's converters, run on one folder at a time and raising what really went wrong."""
 
+import contextlib
 import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from nbgrader.api import MissingEntry
 from nbgrader.converters import Autograde, BaseConverter, GenerateAssignment, NbGraderException
+from nbgrader.utils import remove
 
 from courselib.homework.course import SILENT, STAGING, Course
 from courselib.homework.storage import notebooks_in
@@ -16,6 +19,10 @@ class OneFolder(BaseConverter):
 
     cause: Exception | None = None
 
+    def __init__(self, course: Course, **settings: str) -> None:
+        super().__init__(course.directory(**settings), config=course.config, log=SILENT, force=True)
+        self.course = course
+
     def init_notebooks(self) -> None:
         folder = self._format_source(self.coursedir.assignment_id, self.coursedir.student_id)
         names = [path.name for path in notebooks_in(Path(folder))]
@@ -23,6 +30,11 @@ class OneFolder(BaseConverter):
 
     def init_assignment(self, assignment_id: str, student_id: str) -> None:
         self._noting_failure(super().init_assignment, assignment_id, student_id)
+        # By the same fault it may just have copied checkpoints and sources, solutions and all.
+        folder = Path(self._format_dest(assignment_id, student_id))
+        for path in [each for each in folder.rglob("*") if each.is_file()]:
+            if path.suffix == ".ipynb" or self.course.ignores(path.relative_to(folder)):
+                remove(str(path))
 
     def convert_single_notebook(self, notebook_filename: str) -> None:
         self._noting_failure(super().convert_single_notebook, notebook_filename)
@@ -51,17 +63,18 @@ class AutogradeOne(OneFolder, Autograde):
 
 def generate_to_staging(course: Course, assignment: str) -> None:
     """Record an assignment in the gradebook, and write its student version to staging."""
-    layout = course.directory(assignment_id=assignment, release_directory=STAGING)
-    GenerateOne(layout, config=course.config, log=SILENT, force=True).start()
+    GenerateOne(course, assignment_id=assignment, release_directory=STAGING).start()
 
 
 def autograde_from_staging(course: Course, student: str, assignment: str) -> None:
     """Run a staged submission into autograded/, and record its scores in the gradebook."""
-    layout = course.directory(
-        student_id=student, assignment_id=assignment, submitted_directory=STAGING
-    )
+    with course.gradebook() as gradebook, contextlib.suppress(MissingEntry):
+        gradebook.find_submission(assignment, student).timestamp = None  # its file may be gone
+        gradebook.db.commit()
     try:
-        AutogradeOne(layout, config=course.config, log=SILENT, force=True).start()
+        AutogradeOne(
+            course, student_id=student, assignment_id=assignment, submitted_directory=STAGING
+        ).start()
     finally:
         os.environ.pop("NBGRADER_EXECUTION", None)  # nbgrader leaves it set after an error
 

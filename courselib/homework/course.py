@@ -2,6 +2,8 @@
 
 import contextlib
 import logging
+import os
+import shutil
 import sqlite3
 import warnings
 from collections.abc import Iterator
@@ -12,7 +14,6 @@ from jupyter_core.paths import jupyter_config_path
 from nbformat.warnings import DuplicateCellId, MissingIDFieldWarning
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import find_all_files
 from sqlalchemy.exc import DatabaseError, SAWarning
 from traitlets.config import Config, PyFileConfigLoader
 
@@ -43,11 +44,13 @@ class Course:
         self.root = root
         self.description = read_description(root)
         self.config = _read_config(root)
+        # nbgrader's own address holds the whole path, in which % and ? would be misread.
+        self.config.CourseDirectory.setdefault("db_url", "sqlite:///gradebook.db")
         self.layout = self.directory()
         if self.layout.directory_structure != CourseDirectory.directory_structure.default():
             raise ValueError("These commands need nbgrader's usual directory_structure.")
         self.ledger: dict[str, dict[str, Any]] = {
-            "released": {}, "graded": {}, "marks": {}, "grades": {}, "sheets": {},
+            "released": {}, "graded": {}, "failed": {}, "marks": {}, "grades": {}, "sheets": {},
             **(read_json(root / LEDGER) if (root / LEDGER).exists() else {}),
         }  # fmt: skip
 
@@ -61,9 +64,23 @@ class Course:
     def assignments(self) -> list[str]:
         return [path.name for path in listing(self.folder("source")) if notebooks_in(path)]
 
+    def require(self, assignment: str) -> None:
+        if assignment not in (known := self.assignments()):
+            raise ValueError(
+                f"There is no assignment {assignment}; choose from {', '.join(known)}."
+            )
+
     def files(self, folder: Path) -> list[Path]:
-        """Everything under a folder that nbgrader does not ignore."""
-        return sorted(map(Path, find_all_files(str(folder), self.layout.ignore)))
+        """Everything under a folder that nbgrader's settings do not ignore."""
+        paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+        return sorted(path for path in paths if not self.ignores(path.relative_to(folder)))
+
+    def ignores(self, path: Path) -> bool:
+        """nbgrader asks glob, which takes the brackets in a folder's name for a pattern."""
+        patterns = self.layout.ignore
+        return any(
+            each.match(pattern) for each in [path, *path.parents[:-1]] for pattern in patterns
+        )
 
     def gradebook(self) -> Gradebook:
         return Gradebook(self.layout.db_url, self.layout.course_id)
@@ -87,22 +104,30 @@ def open_course(folder: Path) -> Iterator[Course]:
     """The course in `folder`, which is the working directory meanwhile, as nbgrader expects."""
     root = folder.resolve()
     read_description(root)
-    # A database's lock works on every system, and is let go even if the process is killed.
-    with (
-        contextlib.closing(sqlite3.connect(root / LOCK, timeout=0)) as lock,
-        contextlib.chdir(root),
-        warnings.catch_warnings(),
-    ):
-        for harmless in (SAWarning, DuplicateCellId, MissingIDFieldWarning):
-            warnings.simplefilter("ignore", harmless)  # each would break up the progress bar
-        try:
+    try:
+        # A database's lock works on every system, and is let go even if the process is killed.
+        with (
+            contextlib.closing(sqlite3.connect(root / LOCK, timeout=0)) as lock,
+            contextlib.chdir(root),
+            warnings.catch_warnings(),
+        ):
+            for harmless in (SAWarning, DuplicateCellId, MissingIDFieldWarning):
+                warnings.simplefilter("ignore", harmless)  # each would break up the progress bar
             lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            raise ValueError(f"Another command seems to be using {folder}: {error}.") from None
-        try:
             yield Course(root)
-        except DatabaseError as error:
-            raise ValueError(f"nbgrader's gradebook cannot be used: {error.orig}.") from None
+    except sqlite3.Error as error:
+        raise ValueError(_why_locked(root, error)) from None
+    except DatabaseError as error:
+        raise ValueError(f"nbgrader's gradebook cannot be used: {error.orig}.") from None
+
+
+def _why_locked(root: Path, error: sqlite3.Error) -> str:
+    if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+        return f"Another command seems to be using {root}: {error}."
+    free = shutil.disk_usage(root).free / 10**6
+    return (
+        f"Cannot write in {root}: {error}. Is it read-only, or its disk full ({free:,.0f} MB free)?"
+    )
 
 
 def read_description(root: Path) -> dict[str, Any]:

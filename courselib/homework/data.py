@@ -13,14 +13,18 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import combinations
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 import courselib as cl
 
 T = TypeVar("T")
 Columns = dict[str, Sequence[Any]]
+Generator = Callable[[np.random.RandomState], Any]  # an instructor's own topic
+MOST_DRAWS = 10_000
 
 
 class Dice:
@@ -47,14 +51,35 @@ def plain_id(student: str) -> str:
     return unicodedata.normalize("NFC", student.strip()).lower()
 
 
-def draw_table(topic: str, student: str, seed: str) -> pd.DataFrame:
-    """Documents d1, d2, ... with their attributes or classes, and the clusterings P and Q."""
+def draw_table(topic: str | Generator, student: str, seed: str) -> pd.DataFrame:
+    """Documents d1, d2, ... with their attributes or classes, and any clusterings P and Q."""
+    if callable(topic):
+        table = _generate(topic, student, seed)
+        if not table.equals(_generate(topic, student, seed)):
+            raise ValueError("The generator gives other data each time. Use only its argument.")
+        return table
     if topic not in TOPICS:
         raise ValueError(f"There is no topic {topic!r}; choose from {', '.join(TOPICS)}.")
     dice = Dice(str(seed), topic, plain_id(student))
     while (columns := TOPICS[topic](dice)) is None:
         pass
-    return pd.DataFrame(columns, index=[f"d{i + 1}" for i in range(len(columns["P"]))])
+    return _as_table(columns)
+
+
+def _generate(generator: Generator, student: str, seed: str) -> pd.DataFrame:
+    # RandomState is the one generator whose numbers NumPy promises to keep in later versions.
+    random = np.random.RandomState(Dice(str(seed), plain_id(student)).between(0, 2**32 - 1))
+    for _ in range(MOST_DRAWS):
+        if (columns := generator(random)) is not None:
+            return _as_table(columns)
+    raise ValueError(f"The generator returned None {MOST_DRAWS:,} times; it must return a table.")
+
+
+def _as_table(columns: Any) -> pd.DataFrame:
+    table = columns.copy() if isinstance(columns, pd.DataFrame) else pd.DataFrame(columns)
+    if isinstance(table.index, pd.RangeIndex):
+        table.index = pd.Index([f"d{i + 1}" for i in range(len(table))])
+    return table
 
 
 def _similarity(dice: Dice) -> Columns | None:
@@ -171,6 +196,44 @@ def _classes(dice: Dice) -> Columns | None:
     return {"class": classes, "P": p, "Q": q} if fit else None
 
 
+def _structure(dice: Dice) -> pd.DataFrame:
+    """150 pages with four measurements and a section: in 2 to 4 groups, or in one long cloud.
+
+    The groups are at least 7 standard deviations apart, and the cloud is bell-shaped, so that no
+    student's verdict hangs on a seed. Whole numbers keep the data the same on every machine.
+    """
+
+    def bell() -> int:  # its standard deviation is 10.5
+        return sum(dice.between(-10, 10) for _ in range(3))
+
+    k = dice.pick([1, 1, 1, 2, 3, 4])
+    corners: list[str] = []  # of a cube in four dimensions; a cloud stretches towards its one
+    while not corners or not (k == 1 or _are_spread(corners)):
+        corners = [f"{dice.between(0, 15):04b}" for _ in range(k)]
+    rows, sections = [], []
+    for _ in range(150):
+        reach = 2 * bell() if k == 1 else 30
+        row = [(reach if side == "1" else -reach) + bell() for side in dice.pick(corners)]
+        appeal = [value + 3 * bell() for value in row[:3]]
+        sections.append(["guides", "news", "shop"][appeal.index(max(appeal))])
+        words, links, visits, seconds = (100 + value for value in row)
+        rows.append(
+            (10 * words + dice.between(0, 9), links // 2, 3 * visits + dice.between(0, 2), seconds)
+        )
+    table = pd.DataFrame(
+        _columns(["words", "links", "visits", "seconds"], rows, **{"class": sections})
+    )
+    table.attrs["for_marker"] = f"{k} clusters" if k > 1 else "no clusters"
+    return table
+
+
+def _are_spread(corners: Sequence[str]) -> bool:
+    """Does every column part some groups, and every two groups differ in two or more columns?"""
+    return all(len(set(sides)) == 2 for sides in zip(*corners, strict=True)) and all(
+        sum(a != b for a, b in zip(*pair, strict=True)) >= 2 for pair in combinations(corners, 2)
+    )
+
+
 def _no_ties(classes: Sequence[str], clusters: Sequence[int]) -> bool:
     """Has each cluster one majority class, and each class one cluster with the best F?"""
     counts = Counter(zip(classes, clusters, strict=True))
@@ -199,9 +262,10 @@ def _columns(names: Sequence[str], rows: Sequence[Sequence[Any]], **more: Any) -
     return dict(zip(names, zip(*rows, strict=True), strict=True)) | more
 
 
-TOPICS: dict[str, Callable[[Dice], Columns | None]] = {
+TOPICS: dict[str, Callable[[Dice], Columns | pd.DataFrame | None]] = {
     "similarity": _similarity,
     "probabilistic": _probabilistic,
     "mdl": _mdl,
     "classes": _classes,
+    "structure": _structure,
 }

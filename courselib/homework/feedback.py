@@ -6,12 +6,12 @@ from typing import Any
 from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
 from nbgrader.api import Grade, Gradebook, SubmittedNotebook
-from nbgrader.utils import is_grade, is_locked, is_solution
+from nbgrader.utils import has_failed, is_grade, is_locked, is_solution
 
-from courselib.homework.flags import TIMEOUT, errors, problems_in
+from courselib.homework.answers import NotAccepted, WrongId
+from courselib.homework.flags import TIMEOUT, account_of, errors, problems_in
 from courselib.homework.pages import displays, render, sections_of
 from courselib.homework.repair import grade_id
-from courselib.homework.sheet import NotAccepted, WrongId
 
 
 class FeedbackExporter(Exporter):
@@ -65,9 +65,25 @@ def _blocks(cell: NotebookNode, grade: Grade | None) -> Iterator[tuple[str, str]
             if name != "KeyboardInterrupt":
                 yield "wrong", "This ran out of time." if name == TIMEOUT else f"{name}: {message}"
     elif is_code and is_grade(cell) and grade is not None:
-        yield _verdict(cell, grade)
+        yield from _verdicts(cell, grade)
     elif is_code:
         yield from displays(cell)
+
+
+def _verdicts(test: NotebookNode, grade: Grade) -> Iterator[tuple[str, str]]:
+    """A line for each answer of a question with partial credit; otherwise one for the whole."""
+    account = account_of(test) or {}
+    if grade.manual_score is None and account.get("changed"):
+        yield "wrong", "Not accepted: see the note at the top."
+    elif (
+        grade.manual_score is None
+        and not has_failed(test)
+        and any(account.get("tally", {}).values())
+    ):
+        for name, fault in account["tally"].items():
+            yield ("wrong", fault) if fault else ("right", f"{name} is right.")
+    else:
+        yield _verdict(test, grade)
 
 
 def _verdict(test: NotebookNode, grade: Grade) -> tuple[str, str]:

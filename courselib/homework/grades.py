@@ -1,30 +1,63 @@
-"""grades.csv: the gradebook's totals, with whatever the instructor typed into it kept."""
+"""grades.csv: the gradebook's totals, with whatever the instructor typed into it kept.
+
+The ledger has each row as grading has ever given it, so that what an old copy of the file still
+holds is not taken for something typed. Once a total has changed, the row says which it showed.
+"""
 
 import contextlib
+from itertools import groupby
 
 from nbgrader.api import Gradebook, MissingEntry
 
 from courselib.homework.course import Course
 from courselib.homework.feedback import after_penalty
-from courselib.homework.spreadsheet import Row, number, read_rows, show, write_rows
+from courselib.homework.spreadsheet import (
+    VERSION,
+    Row,
+    as_given,
+    number,
+    read_rows,
+    show,
+    write_rows,
+)
 from courselib.homework.submissions import Submission
 
 GRADES = "grades.csv"
 COLUMNS = ["student", "assignment", "score", "max_score", "problem"]
+BY_HAND = "score typed by hand"
 
 
 def read_grades(course: Course) -> dict[str, Row]:
     rows: dict[str, Row] = {}
     for row in read_rows(course.root / GRADES, COLUMNS):
-        if _key(row) in rows and row["student"]:
-            raise ValueError(f"{GRADES} has two rows for {_key(row)}; delete one.")
-        if row["student"]:
-            rows[_key(row)] = row
+        if not row["student"]:
+            continue
+        key, score = _key(row), row["score"].strip()
+        if key in rows:
+            raise ValueError(f"{GRADES} has two rows for {key}; delete one.")
+        if (
+            score
+            and number(score) is None
+            and not _was_kept(score, course.ledger["grades"].get(key))
+        ):
+            raise ValueError(
+                f"{GRADES}, row {key}: a score is a number, not {score!r}. "
+                "Remarks go in a column of your own."
+            )
+        rows[key] = row
     return rows
 
 
-def export_grades(course: Course, submissions: list[Submission]) -> list[Row]:
-    """Write grades.csv, and return its rows."""
+def _was_kept(text: str, given: list[Row] | None) -> bool:
+    """Version 1.0 took any text for a score, and did not note it. Such a file must still open."""
+    last = given[-1] if given else {}
+    return BY_HAND in last.get("problem", "") and last.get("typed", text) == text
+
+
+def export_grades(
+    course: Course, submissions: list[Submission]
+) -> tuple[list[Row], dict[str, str]]:
+    """Write grades.csv. Return its rows, and the totals that were typed by hand."""
     on_file, ledger = read_grades(course), course.ledger["grades"]
     with course.gradebook() as gradebook:
         computed = {each.key: _row(gradebook, each) for each in submissions}
@@ -33,35 +66,53 @@ def export_grades(course: Course, submissions: list[Submission]) -> list[Row]:
         if key not in computed and (key not in ledger or _typed(row, ledger[key])):
             computed[key] = dict.fromkeys(COLUMNS, "") | {name: row[name] for name in COLUMNS[:2]}
 
-    rows, given = [], {}
+    rows, overruled = [], {}
     for key, row in sorted(computed.items()):
-        old = on_file.get(key, {})
-        typed = _typed(old, [*ledger.get(key, []), row])
+        old, given = on_file.get(key, {}), ledger.setdefault(key, [])
+        typed = _typed(old, given, row)
         if "score" in typed:
-            otherwise = f" in place of {row['score']}" if row["score"] else ""
-            notes = [row["problem"], f"score typed by hand{otherwise}"]
-            row["problem"] = "; ".join(filter(None, notes))
+            overruled[key] = typed["score"].strip()
+            row["problem"] = "; ".join(
+                filter(None, [row["problem"], _by_hand(overruled[key], row)])
+            )
         if "problem" in typed:  # a remark must not hide the next real problem, so it moves aside
             typed["note"] = "; ".join(filter(None, [typed.get("note"), typed.pop("problem")]))
-        rows.append(old | row | typed)
-        given[key] = [row]
+        record = row | ({"typed": overruled[key]} if key in overruled else {})
+        if given[-1:] != [record]:
+            given.append(record)
+        rows.append(old | row | typed | {VERSION: str(len(_totals(given)) - 1 or "")})
 
-    # Until the file is replaced, the old and the new values both count as ours and not as typed.
-    course.ledger["grades"] = ledger | {key: [*ledger.get(key, []), *given[key]] for key in given}
-    course.save_ledger()
+    course.save_ledger()  # first, so that nothing in the new file can ever look typed
     write_rows(course, GRADES, COLUMNS, rows)
-    course.ledger["grades"] = given
-    course.save_ledger()
-    return rows
+    return rows, overruled
 
 
-def _typed(row: Row, given: list[Row]) -> Row:
-    """The cells of a row that hold something that was never put there by grading."""
+def _by_hand(text: str, row: Row) -> str:
+    note = f"{BY_HAND} in place of {row['score']}" if row["score"] else BY_HAND
+    score, most = number(text), number(row["max_score"])
+    if score is None:
+        return f"{note}, and it is not a number"
+    if score < 0 or (most is not None and score > most):
+        return f"{note}, and {text} is out of range"
+    return note
+
+
+def _typed(row: Row, given: list[Row], *computed: Row) -> Row:
+    """The cells of a row that hold something that grading did not put there."""
+    ours = {column: [each.get(column, "") for each in [*given, *computed]] for column in row}
+    if (total := as_given(row, _totals(given))) is not None:
+        ours["score"] = [total, *(each["score"] for each in computed)]
     return {
         column: text
         for column, text in row.items()
-        if text.strip() and not any(_same(text, ours.get(column, "")) for ours in given)
+        if text.strip()
+        and column != VERSION
+        and not any(_same(text, each) for each in ours[column])
     }
+
+
+def _totals(given: list[Row]) -> list[str]:
+    return [total for total, _ in groupby(row["score"] for row in given)]
 
 
 def _same(text: str, other: str) -> bool:

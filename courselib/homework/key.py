@@ -11,7 +11,7 @@ from nbgrader.utils import is_solution
 
 from courselib.homework.converters import first_line
 from courselib.homework.course import SILENT, Course, open_course
-from courselib.homework.flags import errors
+from courselib.homework.flags import about_data, errors
 from courselib.homework.pages import displays, render, sections_of
 from courselib.homework.release import ID_LINE
 from courselib.homework.storage import notebooks_in, read_notebook, write_whole
@@ -25,14 +25,14 @@ def write_keys(folder: Path, student: str, assignment: str | None = None) -> Ite
     if not student.strip(".") or re.search(r"[/\\]", student):
         raise ValueError(f"{student!r} cannot be an id: an id is also the name of a folder.")
     with open_course(folder) as course:
-        known = course.assignments()
-        if assignment not in (None, *known):
-            raise ValueError(
-                f"There is no assignment {assignment}; choose from {', '.join(known)}."
-            )
-        for name in [assignment] if assignment else known:
+        if assignment:
+            course.require(assignment)
+        for name in [assignment] if assignment else course.assignments():
             for source in notebooks_in(course.folder("source") / name):
-                page = _page(_run(course, source, student), f"{source.stem}: key for {student}")
+                graded = course.folder("autograded") / student / name / source.name
+                about = about_data(read_notebook(graded)) if graded.exists() else {}
+                typed = about.get("data_of") or student  # it may be another of their ids
+                page = _page(_run(course, source, typed), f"{source.stem}: key for {student}")
                 key = Path("keys", student, name, f"{source.stem}.html")
                 write_whole(course.root / key, page.encode("utf-8", "replace"))
                 yield folder / key

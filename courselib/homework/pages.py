@@ -14,7 +14,7 @@ HEADING = re.compile(r"^#{1,3} +(.+)$", re.MULTILINE)
 
 
 @dataclass
-class Section:
+class PagePart:
     """`blocks` are pairs of a kind, which the template knows how to show, and its content."""
 
     heading: str
@@ -22,14 +22,14 @@ class Section:
     blocks: list[tuple[str, str]] = field(default_factory=list)
 
 
-def sections_of(notebook: NotebookNode) -> Iterator[tuple[Section, list[NotebookNode]]]:
+def sections_of(notebook: NotebookNode) -> Iterator[tuple[PagePart, list[NotebookNode]]]:
     """An empty section for each heading, with the cells that come under it."""
-    section, cells = Section(""), list[NotebookNode]()
+    section, cells = PagePart(""), list[NotebookNode]()
     for cell in notebook.cells:
         is_text = cell.cell_type == "markdown" and not is_solution(cell)
         if is_text and (heading := HEADING.search(cell.source)):
             yield section, cells
-            section, cells = Section(heading[1].replace("`", "")), []
+            section, cells = PagePart(heading[1].replace("`", "")), []
         cells.append(cell)
     yield section, cells
 
@@ -48,7 +48,9 @@ def displays(cell: NotebookNode) -> Iterator[tuple[str, str]]:
             yield "output", data["text/plain"]
 
 
-def render(title: str, summary: str, sections: Iterable[Section], notes: Iterable[str] = ()) -> str:
+def render(
+    title: str, summary: str, sections: Iterable[PagePart], notes: Iterable[str] = ()
+) -> str:
     """One HTML file that needs nothing else. Only blocks of the kind "html" are not escaped."""
     source = Path(__file__).with_name("page.html.j2").read_text(encoding="utf-8")
     template: Any = jinja2.Environment(autoescape=True, trim_blocks=True).from_string(source)

@@ -16,6 +16,7 @@ TEMPLATES = NOTEBOOKS / "homework"
 SEED_PLACEHOLDER = b"COURSE-SEED"
 ID_LINE = re.compile(r"^STUDENT\s*=.*$", re.MULTILINE)
 BLANK_ID_LINE = re.compile(r"""STUDENT\s*=\s*(""|'')\s*(#.*)?""")
+SECRET = re.compile(rb"(###|===) BEGIN (SOLUTION|HIDDEN TESTS)")
 CONFIG_TEXT = """\
 # nbgrader's settings for this course. The `courselib homework` commands read them too.
 from courselib.homework import configure
@@ -82,10 +83,15 @@ def release(course: Course, assignment: str) -> Iterator[str]:
         if not all(map(BLANK_ID_LINE.fullmatch, lines)):
             raise ValueError(f'{source.name} would give everyone one id; put STUDENT = "" back.')
     released, outcome = course.ledger["released"], "is up to date"
+    current = set()
     with course.staging() as staging:
         record_source(course, assignment)
         for fresh in course.files(staging):
             name = fresh.relative_to(staging).as_posix()
+            if SECRET.search(fresh.read_bytes()):
+                yield f"Did not release {name}, which holds a solution or a hidden test."
+                continue
+            current.add(name)
             target = course.folder("release") / name
             old, new = _content(target) if target.exists() else None, _content(fresh)
             if old not in (None, new, released.get(name)):
@@ -96,6 +102,11 @@ def release(course: Course, assignment: str) -> Iterator[str]:
                 write_whole(target, fresh.read_bytes())
                 outcome = "is released" if outcome == "is up to date" else outcome
             released[name] = new
+    for name in [each for each in released if each.startswith(f"{assignment}/")]:
+        target = course.folder("release") / name
+        if name not in current and target.exists() and _content(target) == released[name]:
+            target.unlink()
+            yield f"Removed release/{name}, which is not for handing out."
     course.save_ledger()
     yield f"{assignment} {outcome}."
 

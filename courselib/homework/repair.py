@@ -40,14 +40,14 @@ def repair(submitted: NotebookNode, originals: list[NotebookNode]) -> NotebookNo
     by_name = {grade_id(cell): cell for cell in originals}
     copies: dict[str, list[NotebookNode]] = defaultdict(list)
     for cell in submitted.cells:
-        if _name(cell) in by_name:
-            copies[_name(cell)].append(cell)
+        if cell_name(cell) in by_name:
+            copies[cell_name(cell)].append(cell)
     kept = {name: _written_in(found, by_name[name]) for name, found in copies.items()}
 
     added: dict[str, list[NotebookNode]] = defaultdict(list)
     after = ""
     for cell in submitted.cells:
-        name = _name(cell)
+        name = cell_name(cell)
         if name in kept and cell is kept[name][0]:
             after = name
         elif name not in kept or _is_further_code(cell, kept[name], by_name[name]):
@@ -70,7 +70,7 @@ def grade_id(cell: NotebookNode) -> str:
     return str(about.get("grade_id", "")) if isinstance(about, dict) else ""
 
 
-def _name(cell: NotebookNode) -> str:
+def cell_name(cell: NotebookNode) -> str:
     """Some editors drop a cell's metadata but keep its id, which in the templates is the same."""
     return grade_id(cell) or str(cell.get("id", ""))
 

@@ -4,18 +4,23 @@ from typing import Any
 
 
 def configure(config: Any) -> None:
-    """Make nbgrader repair submissions before it runs them, and keep hidden tests out of feedback.
+    """Make nbgrader repair and watch submissions, and keep hidden tests out of feedback.
 
     Settings that follow the call in nbgrader_config.py override these.
     """
     import zmq
     from nbgrader.converters import Autograde
+    from nbgrader.preprocessors import Execute
 
+    from courselib.homework.execution import Examine
     from courselib.homework.feedback import FeedbackExporter
     from courselib.homework.repair import Repair
 
     usual_steps = Autograde.sanitize_preprocessors.default()
     config.Autograde.sanitize_preprocessors = [Repair, *usual_steps]
+    config.Autograde.autograde_preprocessors = [
+        Examine if step is Execute else step for step in Autograde.autograde_preprocessors.default()
+    ]
     config.GenerateFeedback.exporter_class = FeedbackExporter
     config.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
     config.Execute.shutdown_kernel = "immediate"  # a kernel stuck in a loop ignores a request

@@ -1,69 +1,78 @@
 """One student's homework: their data, and the checks on their answers."""
 
-import contextlib
-import copy
-import io
-import math
+import json
 import os
-import sys
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
-from numbers import Real
 from pathlib import Path
-from types import FrameType
 from typing import Any
 
 import pandas as pd
 from IPython.display import display
 
 import courselib as cl
-from courselib.homework.data import draw_table, plain_id
+from courselib.exercises.choice import read_choice
+from courselib.exercises.values import UnreadableError, agrees, read_number
+from courselib.homework.answers import (
+    Answer,
+    NotAccepted,
+    WrongId,
+    as_recorded,
+    is_right,
+    read_labels,
+    slip_behind,
+    usual_slips,
+)
+from courselib.homework.data import Generator, draw_table, plain_id
+from courselib.homework.own_work import own_result
 
-# nbgrader runs a submission in autograded/STUDENT/ASSIGNMENT. This is read on import, before the
-# student's answers can change the directory.
+# nbgrader runs a submission in autograded/STUDENT/ASSIGNMENT. These are read on import, before the
+# student's answers can change the directory or the environment.
 GRADED_STUDENT = (
     Path.cwd().parent.name if os.environ.get("NBGRADER_EXECUTION") == "autograde" else None
 )
+OTHER_IDS = json.loads(os.environ.get("COURSELIB_OTHER_IDS", "[]"))  # None if any id will do
 LABELS = ["class", "P", "Q"]
-READY_MADE = {"courselib": "courselib", "sklearn": "scikit-learn"}
 NO_ID = "This is example data, and answers for it earn nothing. Enter your id at the top."
-
-
-class NotAccepted(AssertionError):
-    """An answer that earns nothing. Its message never gives the right answer away."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]  # IPython shows this in place of the lines of the test
-
-
-class WrongId(NotAccepted):
-    """Work that was done on data other than the student's own."""
 
 
 class Sheet:
     """The data of one student for one topic, which shows as a table in a notebook.
 
-    The topics are "similarity", "probabilistic", "mdl" and "classes". During grading the student
-    is the one whose folder holds the submission, whatever `student` says.
+    `topic` is "similarity", "probabilistic", "mdl", "classes" or "structure". It may also be your
+    own function, which takes a NumPy `RandomState` and returns a table, or None to draw again.
+    With `partial_credit`, each right answer earns an equal share of its test cell's points.
+    During grading, `student` counts only if it is an id of the one whose submission this is.
 
     >>> sheet = Sheet("similarity", "s001", seed="spring")
     >>> sheet.record(documents=len(sheet.data))
     Recorded documents = 6.
-    >>> sheet.expect(documents=6, within=0)
+    >>> sheet.expect(documents=6)
     """
 
-    def __init__(self, topic: str, student: str | int | None, *, seed: str) -> None:
+    def __init__(
+        self,
+        topic: str | Generator,
+        student: str | int | None,
+        *,
+        seed: str,
+        partial_credit: bool = False,
+    ) -> None:
         self._typed = "" if student is None else str(student).strip()
-        self._student = GRADED_STUDENT or self._typed
+        self._student = self._typed if _is_own(self._typed) else GRADED_STUDENT or ""
         self._table = draw_table(topic, self._student, seed)
-        self._answers: dict[str, float] = {}
+        self._for_marker = str(self._table.attrs.pop("for_marker", ""))
+        self._partial_credit = partial_credit
+        self._answers: dict[str, Answer] = {}
+        self._slips: dict[str, Mapping[str, Any]] = {}
+        # While the invigilator keeps a tally, what is wrong with each answer goes here ("" for
+        # nothing). Otherwise the first fault is raised, and the cell earns no points at all.
+        self._tally: dict[str, str] | None = None
 
     # Each of these is a fresh copy, so that nothing a student does to it can alter the key.
     @property
     def data(self) -> pd.DataFrame:
-        """The documents' attributes."""
+        """The documents' attributes: every column but `class`, `P` and `Q`."""
         return self._table.drop(columns=LABELS, errors="ignore").copy()
 
     @property
@@ -78,40 +87,65 @@ class Sheet:
 
     @property
     def classes(self) -> pd.Series:
-        """The documents' classes, in the topic "classes"."""
+        """The documents' classes."""
         return self._table["class"].copy()
 
-    def record(self, **answers: Any) -> None:
+    def record(self, /, **answers: Any) -> None:
         """Check that each answer is a number, and keep it for `expect`."""
-        self._check_id()
-        self._answers = {name: _number(name, value) for name, value in answers.items()}
-        listed = ", ".join(f"{name} = {value:.6g}" for name, value in self._answers.items())
-        print(f"Recorded {listed}." if self._student else NO_ID)
+        self._keep(answers, read_number)
 
-    def expect(self, *, within: float, **expected: float) -> None:
-        """Fail unless each of the answers last recorded is within `within` of its value here.
+    def record_choice(self, options: Sequence[str], /, **answers: Any) -> None:
+        """Check that each answer is one of `options`, and keep it for `expect`."""
+        self._keep(answers, lambda answer: str(read_choice(answer, options)))
 
-        A value that comes straight from a measure shows its working, for the answer key.
+    def record_labels(self, /, **answers: Any) -> None:
+        """Check that each answer has a label for every row of the data; keep it for `expect`."""
+        self._keep(answers, lambda answer: read_labels(answer, self._table.index))
+
+    def recorded(self, name: str) -> Any:
+        """An answer as it was read, for a question that builds on it. Labels become 0, 1, ..."""
+        if name not in self._answers:
+            raise NotAccepted(f"This needs an answer for {name}.")
+        return self._answers[name]
+
+    def slips(self, /, **slips: Mapping[str, Any]) -> None:
+        """Name mistakes for `expect`: for each answer, {what to say: the answer it leads to}."""
+        self._slips |= slips
+
+    def expect(self, /, *, within: float = 0, **expected: Any) -> None:
+        """Fail unless each of the answers recorded under these names is right.
+
+        A number must be within `within`, a choice the same, and labels must group the rows in
+        the same way. A function in place of a value is given the answer, and says if it is right.
+        A value that comes straight from a measure brings its usual slips, and shows its working
+        for the answer key.
         """
         for name, value in expected.items():
             if isinstance(value, cl.Score):
                 print(f"The working for {name}:")
                 display(cl.explain(value))
-        wrong = [
-            name
-            for name, value in expected.items()
-            if abs(self._answers[name] - float(value)) > within + 1e-9
-        ]
-        if wrong and not self._typed:
+        given = [n for n in expected if n in self._answers or n not in (self._tally or {})]
+        wrong = {}
+        for name in given:
+            answer, value = self.recorded(name), expected[name]
+            if not is_right(answer, value, within):
+                slips = {**usual_slips(value, self.data), **self._slips.get(name, {})}
+                wrong[name] = slip_behind(answer, value, within, slips)
+        if wrong and len(wrong) == len(given) and not self._typed:
             raise WrongId("no id was entered, so the answers may be for the example data")
-        if wrong:
-            raise NotAccepted(f"Not right for your data: {', '.join(wrong)}.")
+        if self._tally is not None:
+            for name in given:
+                fault = f"{name} is not right for your data. {wrong[name]}" if name in wrong else ""
+                self._tally[name] = self._tally.get(name) or fault.strip()
+        elif wrong:
+            named = [f"{name}: {slip}" for name, slip in wrong.items() if slip]
+            raise NotAccepted(" ".join([f"Not right for your data: {', '.join(wrong)}.", *named]))
 
     def example(self, function: Callable[..., Any], *arguments: Any, gives: float) -> None:
         """Try a student's function on one case that they can see, and say what went wrong."""
         self._check_id()
-        result = _own_result(function, arguments)
-        if not _close(result, gives):
+        result = own_result(function, arguments)
+        if not agrees(result, gives):
             raise NotAccepted(f"Your function gives {result:.6f} for the example, not {gives:.6f}.")
         print("Your function is right for the example. It will be graded on other cases too.")
 
@@ -119,87 +153,43 @@ class Sheet:
         """Try a student's function on hidden pairs of (arguments, result), revealing neither."""
         self._check_id()
         for arguments, expected in cases:
-            if not _close(_own_result(function, arguments, hidden=True), expected):
+            if not agrees(own_result(function, arguments, hidden=True), expected):
                 raise NotAccepted("Your function gives a wrong result for one of the hidden cases.")
 
+    def _keep(self, answers: dict[str, Any], read: Callable[[Any], Answer]) -> None:
+        self._check_id()
+        faults = {}
+        for name, answer in answers.items():
+            self._answers.pop(name, None)
+            if answer is ... or answer is None:
+                faults[name] = f"{name} is not answered yet."
+                continue
+            try:
+                self._answers[name] = read(answer)
+            except UnreadableError as error:
+                faults[name] = f"{name}: {error}"
+        if kept := [f"{n} = {as_recorded(self._answers[n])}" for n in answers if n not in faults]:
+            print(f"Recorded {', '.join(kept)}." if self._student else NO_ID)
+        if self._tally is not None:
+            self._tally |= faults
+        elif faults:
+            raise NotAccepted(" ".join(faults.values()))
+
     def _check_id(self) -> None:
-        if self._typed and plain_id(self._typed) != plain_id(self._student):
+        if self._typed and not _is_own(self._typed):
             raise WrongId(f"done under the id {self._typed!r}, so it scores nothing")
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         title = f"The data of {self._student}" if self._student else NO_ID
         style = "" if self._student else "border-left: 4px solid #d55e00; padding-left: 0.6em"
         heading = f'<p style="{style}"><strong>{escape(title)}</strong></p>'
-        return {
-            "text/plain": f"{title}\n{self._table.to_string()}",
-            "text/html": heading + cl.show(self._table)._repr_html_(),
-        }
+        table = cl.show(self._table, rows=30 if len(self._table) <= 30 else 8)
+        return {"text/plain": f"{title}\n{table}", "text/html": heading + table._repr_html_()}
 
 
-def _number(name: str, value: Any) -> float:
-    if value is ... or value is None:
-        raise NotAccepted(f"{name} is not answered yet.")
-    if getattr(value, "size", None) == 1 and hasattr(value, "item"):
-        value = value.item()
-    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
-        raise NotAccepted(f"{name} must be one number, such as 0.125, not {type(value).__name__}.")
-    if not math.isfinite(value):
-        raise NotAccepted(f"{name} must be a finite number, not {value}.")
-    return float(value)
-
-
-def _close(result: float, expected: float) -> bool:
-    return math.isclose(result, expected, rel_tol=1e-6, abs_tol=1e-6)
-
-
-def _own_result(
-    function: Callable[..., Any], arguments: Sequence[Any], *, hidden: bool = False
-) -> float:
-    """What the function returns, provided that it does the work itself."""
-    arguments = copy.deepcopy(arguments)  # it may change them, and the next case may share them
-    with _quietly(), _libraries_called() as libraries:
-        try:
-            result = function(*arguments)
-        except Exception as error:
-            if not hidden:
-                raise
-            raise NotAccepted(
-                f"Your function raises {type(error).__name__} for one of the hidden cases."
-            ) from None
-    if libraries:
-        raise NotAccepted(
-            f"Your function calls {min(libraries)}; the task is to write it yourself."
-        )
-    if result is None:
-        raise NotAccepted("Your function returns nothing yet.")
-    return _number("Your function's result", result)
-
-
-@contextlib.contextmanager
-def _quietly() -> Iterator[None]:
-    """A print could reveal a hidden case, and nbgrader takes a mere warning for a failure."""
-    with (
-        contextlib.redirect_stdout(io.StringIO()),
-        contextlib.redirect_stderr(io.StringIO()),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        yield
-
-
-@contextlib.contextmanager
-def _libraries_called() -> Iterator[set[str]]:
-    """Watch the calls themselves: reading the source would miss an alias or a helper."""
-    libraries = set()
-
-    def watch(frame: FrameType, event: str, _: Any) -> None:
-        module = str(frame.f_globals.get("__name__"))
-        package = module.partition(".")[0]
-        if event == "call" and package in READY_MADE and module != __name__:
-            libraries.add(READY_MADE[package])
-
-    previous = sys.getprofile()
-    sys.setprofile(watch)
-    try:
-        yield libraries
-    finally:
-        sys.setprofile(previous)
+def _is_own(typed: str) -> bool:
+    """Is this the id of the student being graded, another of theirs, or an address at one?"""
+    if GRADED_STUDENT is None or OTHER_IDS is None:
+        return bool(typed)
+    typed = plain_id(typed)
+    return typed in (plain_id(GRADED_STUDENT), *OTHER_IDS) or typed.partition("@")[0] in OTHER_IDS

@@ -7,12 +7,15 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
-from courselib.files.encoding import decode
+from courselib.files.encoding import decode_quietly
+from courselib.files.notices import warn
 from courselib.homework.course import Course
 from courselib.homework.storage import digest, write_whole
 
 Row = dict[str, str]
+T = TypeVar("T")
 
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 CONVERTED = re.compile(
@@ -23,6 +26,7 @@ CONVERTED = re.compile(
 )
 SURVIVES = re.compile(r"[1-9]\d{0,10}")  # a spreadsheet shows and saves these digit for digit
 GARBLED_MARK = "ï»¿".encode()  # our byte-order mark, misread and saved again
+VERSION = "version"  # a column that tells an old copy of a file from the latest
 TEXT_COLUMNS = {"student", "assignment", "question", "answer", "comment", "problem"}
 
 
@@ -55,17 +59,19 @@ def show(value: float | None) -> str:
 def read_lines(path: Path) -> list[list[str]]:
     """A CSV file's header and rows. A damaged file is refused, since a guess could lose a mark."""
     try:
-        return _lines(path.read_bytes())
+        return _lines(path.name, path.read_bytes())
     except ValueError as error:
         raise ValueError(f"{path.name} cannot be read, and was left as it is: {error}") from None
 
 
-def _lines(content: bytes) -> list[list[str]]:
+def _lines(name: str, content: bytes) -> list[list[str]]:
     accented = [line for line in content.splitlines() if not line.isascii()]
     is_utf_8 = {line.decode("utf-8", "ignore").encode() == line for line in accented}
     if len(is_utf_8) > 1 or content.startswith(GARBLED_MARK):
         raise ValueError("it mixes two encodings. Retype its garbled letters; save as CSV UTF-8.")
-    text = decode(content)
+    text, guess = decode_quietly(content, None)
+    if guess:
+        warn(f"{name} was read as {guess}. If letters look wrong, save it as CSV UTF-8.")
     if not text.strip():
         return []
     lines: list[list[str]] = []
@@ -106,9 +112,16 @@ def read_rows(path: Path, required: Sequence[str]) -> list[Row]:
     ]
 
 
+def as_given(row: Row, versions: Sequence[T]) -> T | None:
+    """What a row held when it was written, if it says which of its versions that was."""
+    version = number(row.get(VERSION, ""))
+    return versions[int(version)] if version and 0 < version < len(versions) else None
+
+
 def write_rows(course: Course, name: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
-    """Write a file of the course. If someone changed the old one, it goes into backups/ first."""
     columns = list(dict.fromkeys([*columns, *(column for row in rows for column in row)]))
+    if not any(row.get(VERSION) for row in rows):
+        columns = [column for column in columns if column != VERSION]
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(guard, columns))
@@ -118,7 +131,11 @@ def write_rows(course: Course, name: str, columns: Sequence[str], rows: Sequence
     content = text.getvalue().encode(
         "ascii" if text.getvalue().isascii() else "utf-8-sig", "replace"
     )
+    write_keeping_edits(course, name, content)
 
+
+def write_keeping_edits(course: Course, name: str, content: bytes) -> None:
+    """Write a CSV file of the course. If someone changed the old one, it goes into backups/."""
     path = course.root / name
     old = path.read_bytes() if path.exists() else b""
     if old not in (b"", content) and digest(old) != course.ledger["sheets"].get(name):
@@ -128,8 +145,9 @@ def write_rows(course: Course, name: str, columns: Sequence[str], rows: Sequence
         try:
             write_whole(path, content)
         except PermissionError:
-            raise ValueError(f"{name} cannot be written; close it and grade again.") from None
+            raise ValueError(f"{name} cannot be written; close it and try again.") from None
     course.ledger["sheets"][name] = digest(content)
+    course.save_ledger()
 
 
 def _cell(column: str, text: str) -> str:

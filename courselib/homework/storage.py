@@ -9,6 +9,8 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import rmtree
 
+LITTER = (".", "__MACOSX", "Thumbs.db", "desktop.ini")
+
 
 def read_json(path: Path) -> dict[str, Any]:
     try:
@@ -18,13 +20,17 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def read_notebook(path: Path) -> NotebookNode:
+    return parse_notebook(path.name, path.read_bytes())
+
+
+def parse_notebook(name: str, content: bytes) -> NotebookNode:
     try:
-        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        notebook = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
         if all(isinstance(cell.source, str) and cell.cell_type for cell in notebook.cells):
             return notebook
     except Exception:  # nbformat fails in as many ways as a file can be damaged
         pass
-    raise ValueError(f"{path.name} is corrupt, or is not a notebook")
+    raise ValueError(f"{name} is corrupt, or is not a notebook")
 
 
 def write_json(path: Path, content: Any) -> None:
@@ -38,6 +44,8 @@ def write_whole(path: Path, content: bytes) -> None:
     try:
         draft.write_bytes(content)
         draft.replace(path)
+    except OSError as error:  # which would name the draft, or no file at all
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
 
@@ -50,8 +58,7 @@ def remove_folder(folder: Path) -> None:
 def listing(folder: Path) -> list[Path]:
     """What a folder holds, without hidden files and the litter of archivers."""
     paths = sorted(folder.iterdir()) if folder.is_dir() else []
-    litter = (".", "__MACOSX", "Thumbs.db", "desktop.ini")
-    return [path for path in paths if not path.name.startswith(litter)]
+    return [path for path in paths if not path.name.startswith(LITTER)]
 
 
 def notebooks_in(folder: Path) -> list[Path]:

@@ -5,45 +5,32 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
-import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.api import Gradebook
 
 from courselib.homework import grading
 from courselib.homework.course import open_course
+from courselib.homework.execution import Examine
 from courselib.homework.spreadsheet import guard, unguard
 from tests.support.homework import (
     TEMPLATES,
     cell,
     contents,
+    edit,
     hand_in,
+    hand_in_quiz,
     homework,
     read,
+    refusal,
+    regrade,
     rows_of,
-    student_version,
+    source,
     type_into,
 )
 
-# A course of format 1, as an instructor may have it on disk. Every later release must open it,
-# so add to these and never change them.
-DESCRIPTION = {"format": 1, "seed": "spring"}
-CONFIG = "from courselib.homework import configure\nc = get_config()\nconfigure(c)\n"
-QUIZ = {
-    "data": """\
-from courselib.homework import Sheet
-sheet = Sheet("classes", globals().get("STUDENT"), seed="spring")""",
-    "answer": "### BEGIN SOLUTION\nk, twice = 3, lambda x: 2 * x\n### END SOLUTION",
-    "test": """\
-sheet.record(k=k)
-sheet.example(twice, 1, gives=2)
-### BEGIN HIDDEN TESTS
-sheet.expect(k=sheet.p.nunique(), within=0)
-sheet.test(twice, [([sheet.q.nunique()], 8), ([sheet.classes.nunique()], 6)])
-### END HIDDEN TESTS""",
-    "why": "Because.",
-}
+# Files of format 1, as an instructor may have them. Add to these and never change them.
 STORED = {
     "grades.csv": "student,assignment,score,max_score,problem\r\n"
     "'007,quiz,7,10,\r\ns002,quiz,9,10,\r\n",
@@ -62,64 +49,6 @@ STORED = {
 }  # fmt: skip
 
 
-def quiz_cell(name, make=new_code_cell, *, solution=False, **points):
-    about = {"schema_version": 3, "grade_id": name, "solution": solution, "locked": not solution}
-    return make(
-        QUIZ[name], id=name, metadata={"nbgrader": about | points | {"grade": bool(points)}}
-    )
-
-
-def hand_in_quiz(course, student, k=3, why="I guessed."):
-    answers = {"answer": f"k, twice = {k}, lambda x: x + x", "why": why}
-    return hand_in(course, student, "quiz", student_version(course, "quiz", student, answers))
-
-
-@pytest.fixture(scope="module")
-def graded(tmp_path_factory):
-    course = tmp_path_factory.mktemp("quiz")
-    description = DESCRIPTION | {"templates": list(TEMPLATES)}
-    (course / "course.json").write_text(json.dumps(description), encoding="utf-8")
-    (course / "nbgrader_config.py").write_text(CONFIG + "c.Execute.timeout = 600\n", "utf-8")
-    cells = [
-        new_code_cell('STUDENT = ""', id="student-id"),
-        quiz_cell("data"),
-        quiz_cell("answer", solution=True),
-        quiz_cell("test", points=6),
-        quiz_cell("why", new_markdown_cell, solution=True, points=4),
-    ]
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    (course / "source" / "quiz").mkdir(parents=True)
-    nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": kernel}), source(course))
-    assert homework("init", course) == 0
-    hand_in_quiz(course, "007")
-    hand_in_quiz(course, "s002", k=4)
-    assert homework("grade", course) == 0
-    return course
-
-
-@pytest.fixture
-def course(graded, tmp_path):
-    """A copy of a graded course, in which 007 has 6 points and s002 has none."""
-    return shutil.copytree(graded, tmp_path / "course")
-
-
-def source(course):
-    return course / "source" / "quiz" / "quiz.ipynb"
-
-
-def edit(path, name, old, new):
-    notebook = read(path)
-    cell(notebook, name).source = cell(notebook, name).source.replace(old, new)
-    nbformat.write(notebook, path)
-
-
-def regrade(course, *options):
-    """Grade again, and return each student's score and problem."""
-    assert homework("grade", course, *options) == 0
-    rows = rows_of(course / "grades.csv")
-    return {student: (row["score"], row["problem"]) for student, row in rows.items()}
-
-
 def mark_in_gradebook(course, student, mark):
     """What nbgrader's formgrader does."""
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
@@ -127,19 +56,37 @@ def mark_in_gradebook(course, student, mark):
         gradebook.db.commit()
 
 
-def refusal(capsys, *arguments):
-    capsys.readouterr()
-    assert homework(*arguments) == 2
-    message = capsys.readouterr().err
-    assert message.count("\n") == 1
-    return message
-
-
 def test_grading_again_runs_nothing_and_changes_nothing(course, monkeypatch):
     before = contents(course)
     monkeypatch.delattr(grading, "_run")
     assert regrade(course) == {"'007": ("6", ""), "s002": ("0", "")}
     assert contents(course) == before
+
+
+def test_a_course_made_by_version_1_0_keeps_its_data_marks_and_totals(tmp_path, monkeypatch):
+    """The zip is a folder as that version left it, after two gradings and some typing."""
+    course = tmp_path / "course"
+    shutil.unpack_archive(Path(__file__).with_name("course_of_1.0.zip"), course)
+    kept = [course / name for name in ("marks.csv", "nbgrader_config.py", "source", "submitted")]
+    before, rows = contents(*kept), rows_of(course / "grades.csv")
+    totals = {"'007": "19.5", "s002": "15", "s003": "excused", "s004": "12"}
+    assert {student: row["score"] for student, row in rows.items()} == totals
+    rows["s003"]["problem"] += ", and it is not a number"
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Examine, "preprocess", None)  # so that running anyone again would show
+        regrade(course)
+    assert rows_of(course / "grades.csv") == rows and contents(*kept) == before
+
+    # s002 has two of question 1's three numbers, and was told that this earns nothing.
+    monkeypatch.setattr(Examine, "timeout_func", staticmethod(lambda _: 600))
+    regrade(course, "--force")
+    assert rows_of(course / "grades.csv") == rows and contents(*kept) == before
+
+    released = contents(course / "release")
+    assert homework("init", course) == 0
+    assert released.items() < contents(course / "release").items()
+    assert (course / "release" / "hw5_structure" / "hw5_structure.ipynb").exists()
 
 
 def test_the_files_of_format_1_keep_their_marks_even_without_the_gradebook(course):
@@ -397,14 +344,15 @@ import sys
 sys.modules["nbgrader"] = None
 from courselib.cli import main
 from courselib.homework import Sheet
+main(["homework", "exam", "exam", "--measures", "entropy"])
 print(len(Sheet("similarity", "s001", seed="spring").data))
 sys.exit(main(["homework", "init", "course"]))
 """
     run = subprocess.run(
         [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True
     )
-    assert (run.returncode, run.stdout) == (2, "6\n")
-    assert 'pip install ".[homework]"' in run.stderr and not list(tmp_path.iterdir())
+    assert run.returncode == 2 and run.stdout.endswith("\n6\n")
+    assert 'pip install ".[homework]"' in run.stderr and os.listdir(tmp_path) == ["exam"]  # noqa: PTH208
 
 
 def test_init_works_in_an_environment_that_was_never_activated(tmp_path):

@@ -23,13 +23,15 @@ PINNED = {
     "probabilistic": "1e02f86a9123fdb2",
     "mdl": "2bd77edcaa7d243b",
     "classes": "616a1c1fd0652876",
+    "structure": "30e5736e2f471f23",
 }
 
 
 @functools.cache
 def tables(topic):
     """Each student's table, as plain lists by column."""
-    return [draw_table(topic, student, "spring").to_dict("list") for student in IDS]
+    students = IDS[:100] if topic == "structure" else IDS
+    return [draw_table(topic, student, "spring").to_dict("list") for student in students]
 
 
 def rows(table, leave_out=("P", "Q")):
@@ -63,7 +65,7 @@ def test_case_spaces_and_the_form_of_accents_do_not_matter(typed):
 
 @pytest.mark.parametrize("topic", TOPICS)
 def test_each_student_and_each_course_has_its_own_data(topic):
-    assert len(set(map(repr, tables(topic)))) == len(IDS)
+    assert len(set(map(repr, tables(topic)))) == len(tables(topic))
     assert draw_table(topic, IDS[0], "autumn").to_dict("list") != tables(topic)[0]
 
 
@@ -89,6 +91,8 @@ def test_similarity_sets_distance_against_direction():
         assert pdist(units).min() > 1e-3 and units[0] @ units[1] > 0
         assert sse(counts, p) > sse(counts, q) + 1
         assert cosines(units, counts, p) > cosines(units, counts, q) + 0.1
+        shares = counts / counts.sum(axis=1, keepdims=True)
+        assert sse(shares, p) < sse(shares, q)
         assert sse(units, p) < sse(units, q)  # scaling brings SSE round, as the model answer says
 
 

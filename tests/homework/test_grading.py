@@ -10,6 +10,7 @@ import pytest
 
 import courselib as cl
 from courselib.homework import Sheet
+from courselib.homework.data import draw_table
 from tests.support.homework import (
     SEED,
     TEMPLATES,
@@ -35,6 +36,13 @@ def pairwise_similarity(data, clusters):
     return total
 """
 BORROWED_FUNCTION = "from courselib import pairwise_similarity"
+PARTLY = {
+    "q1": """
+pd, d1, d2 = 0.5, data.iloc[0], data.iloc[1]  # a module's name, taken in all innocence
+distance, cosine, doubled = np.linalg.norm(d1 - d2), d1 @ d2, np.linalg.norm(d1 - 2 * d2)""",
+    "q2": "sse_p = f'SSE = {courselib.sse(data, p):.2f}'\nsse_q = 1 / 0",
+    "q3": "similarity_p, similarity_q = courselib.centroid_similarity(data, p) / 6, ...",
+}
 
 
 def work(course, student, *, numbers_from=None, **changes):
@@ -67,7 +75,7 @@ def course(tmp_path_factory):
     submissions = {
         "perfect": work(course, "perfect"),
         "blank": student_version(course, FIRST, ""),
-        "partly": work(course, "partly", q2="sse_p = 1\nsse_q = 1 / 0", q4=BORROWED_FUNCTION),
+        "partly": work(course, "partly", **PARTLY, q4=BORROWED_FUNCTION),
         "copied": work(course, "copied", numbers_from="perfect", q4=""),
         "borrowed": work(course, "perfect"),
         "corrupt": '{"cells": [{"cell_type": "co',
@@ -106,7 +114,8 @@ def feedback(course, student, assignment=FIRST):
         ("hw3_mdl", "16", ""),
         ("hw4_classes", "16", ""),
         ("blank", "0", ""),
-        ("partly", "7", ""),
+        ("hw5_structure", "16", ""),
+        ("partly", "3.5", ""),
         ("copied", "0", ""),
         ("borrowed", "0", "done under the id 'perfect', so it scores nothing"),
         ("corrupt", "", "not graded: hw1_similarity.ipynb is corrupt, or is not a notebook"),
@@ -114,7 +123,7 @@ def feedback(course, student, assignment=FIRST):
         ("crashing", "", "not graded: its kernel died"),
         ("rearranged", "16", "cell hw1-q2-test was deleted; cell hw1-q1-answer was duplicated"),
         ("mistaken", "0", "it has none of this assignment's cells"),
-        ("'=1+1", "16", "renamed file: hw1 (2).ipynb was taken as hw1_similarity.ipynb"),
+        ("'=1+1", "16", ""),
     ],
 )
 def test_each_submission_gets_its_score_and_its_problem(course, student, score, problem):
@@ -126,10 +135,13 @@ def test_each_submission_gets_its_score_and_its_problem(course, student, score, 
 
 def test_feedback_says_what_went_wrong(course):
     page = feedback(course, "partly")
-    assert "7 out of 20, with 4 still to be marked" in page
+    assert "3.5 out of 20, with 4 still to be marked" in page
     assert "ZeroDivisionError" in page and "Your function calls courselib" in page
     assert "Distance &lt;b&gt;sees&lt;/b&gt; length." in page
-    assert "Not right for your data: sse_p, sse_q." in feedback(course, "copied")
+    assert "cosine is not right for your data. That is the dot product." in page
+    assert "distance is right." in page and "sse_q is not answered yet." in page
+    assert "That is the mean cosine." in page
+    assert "sse_p is not right for your data." in feedback(course, "copied")
     assert "is corrupt" in feedback(course, "corrupt")
 
 
@@ -168,6 +180,12 @@ def test_nbgraders_own_commands_give_the_same_score_and_the_same_discreet_feedba
     assert_gives_nothing_away(feedback(tmp_path, "s001"), "s001")
 
 
+def test_the_marker_is_told_what_each_student_was_given(course):
+    rows = rows_of(course / "marks.csv")
+    given = draw_table("structure", "hw5_structure", SEED).attrs["for_marker"]
+    assert rows["hw5_structure"]["their_data"] == given and not rows["perfect"]["their_data"]
+
+
 def test_the_key_works_one_students_own_numbers(course, capsys):
     assert homework("key", course, "s042", FIRST) == 0
     path = course / "keys" / "s042" / FIRST / f"{FIRST}.html"
@@ -184,9 +202,9 @@ def test_feedback_reads_in_a_browser_without_a_network(course, page):
     page.goto(address)
     assert page.locator("h2 .score").all_inner_texts() == [
         "",
-        "3 / 3",
-        "0 / 3",
-        "4 / 4",
+        "2 / 3",
+        "1.5 / 3",
+        "0 / 4",
         "0 / 6",
         "? / 4",
     ]

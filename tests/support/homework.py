@@ -3,15 +3,36 @@
 import contextlib
 import csv
 import io
+import json
 import re
 
 import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from courselib.cli import main
 from courselib.datasets.bundle import NOTEBOOKS
 
 TEMPLATES = {path.stem: path for path in sorted((NOTEBOOKS / "homework").glob("*.ipynb"))}
 SEED = "spring"
+
+# A course of format 1, as an instructor may have it on disk. Every later release must open it,
+# so add to these and never change them.
+DESCRIPTION = {"format": 1, "seed": "spring"}
+CONFIG = "from courselib.homework import configure\nc = get_config()\nconfigure(c)\n"
+QUIZ = {
+    "data": """\
+from courselib.homework import Sheet
+sheet = Sheet("classes", globals().get("STUDENT"), seed="spring")""",
+    "answer": "### BEGIN SOLUTION\nk, twice = 3, lambda x: 2 * x\n### END SOLUTION",
+    "test": """\
+sheet.record(k=k)
+sheet.example(twice, 1, gives=2)
+### BEGIN HIDDEN TESTS
+sheet.expect(k=sheet.p.nunique(), within=0)
+sheet.test(twice, [([sheet.q.nunique()], 8), ([sheet.classes.nunique()], 6)])
+### END HIDDEN TESTS""",
+    "why": "Because.",
+}
 
 
 def homework(*arguments):
@@ -45,11 +66,85 @@ def numbers_of(template, student):
     """The right answers to questions 1 to 3 for one student, by the model solutions."""
     questions = ["q1", "q2", "q3"]
     variables = run_here(template, student, *(f"{question}-answer" for question in questions))
-    return {q: {name: float(variables[name]) for name in blanks(template, q)} for q in questions}
+    return {q: {name: variables[name] for name in blanks(template, q)} for q in questions}
 
 
 def as_typed(numbers):
-    return "\n".join(f"{name} = {value:.4f}" for name, value in numbers.items())
+    return "\n".join(f"{name} = {float(value):.4f}" for name, value in numbers.items())
+
+
+def graded_cell(name, text, make=new_code_cell, *, solution=False, task=False, **points):
+    about = {"schema_version": 3, "grade_id": name, "solution": solution, "locked": not solution}
+    about |= points | {"grade": bool(points) and not task, "task": task}
+    return make(text, id=name, metadata={"nbgrader": about})
+
+
+def quiz_cells():
+    return [
+        new_code_cell('STUDENT = ""', id="student-id"),
+        graded_cell("data", QUIZ["data"]),
+        graded_cell("answer", QUIZ["answer"], solution=True),
+        graded_cell("test", QUIZ["test"], points=6),
+        graded_cell("why", QUIZ["why"], new_markdown_cell, solution=True, points=4),
+    ]
+
+
+def make_course(course, **notebooks):
+    """A course whose one assignment, "quiz", has these notebooks, each given as its cells."""
+    (course / "source" / "quiz").mkdir(parents=True, exist_ok=True)
+    description = DESCRIPTION | {"templates": list(TEMPLATES)}
+    (course / "course.json").write_text(json.dumps(description), encoding="utf-8")
+    (course / "nbgrader_config.py").write_text(CONFIG + "c.Execute.timeout = 600\n", "utf-8")
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    for name, cells in (notebooks or {"quiz": quiz_cells()}).items():
+        notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
+        nbformat.write(notebook, source(course).with_stem(name))
+    assert homework("init", course) == 0
+    return course
+
+
+def source(course):
+    return course / "source" / "quiz" / "quiz.ipynb"
+
+
+def edit(path, name, old, new):
+    notebook = read(path)
+    cell(notebook, name).source = cell(notebook, name).source.replace(old, new)
+    nbformat.write(notebook, path)
+
+
+def configure(course, setting):
+    with (course / "nbgrader_config.py").open("a", encoding="utf-8") as config:
+        config.write(f"{setting}\n")
+
+
+def quiz_by(course, student, k=3, why="I guessed."):
+    answers = {"answer": f"k, twice = {k}, lambda x: x + x", "why": why}
+    return student_version(course, "quiz", student, answers)
+
+
+def hand_in_quiz(course, student, **answers):
+    return hand_in(course, student, "quiz", quiz_by(course, student, **answers))
+
+
+def regrade(course, *options):
+    """Grade again, and return each student's score and problem."""
+    assert homework("grade", course, *options) == 0
+    rows = rows_of(course / "grades.csv")
+    return {student: (row["score"], row["problem"]) for student, row in rows.items()}
+
+
+def refusal(capsys, *arguments):
+    capsys.readouterr()
+    assert homework(*arguments) == 2
+    message = capsys.readouterr().err
+    assert message.count("\n") == 1
+    return message
+
+
+def feedback(course, student, assignment="quiz", notebook=None):
+    path = course / "feedback" / student / assignment / f"{notebook or assignment}.html"
+    return path.read_text(encoding="utf-8")
 
 
 def student_version(course, assignment, student, answers=None):
@@ -85,8 +180,9 @@ def type_into(path, student, *, delimiter=",", encoding="utf-8", **cells):
         writer.writerows(rows.values())
 
 
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+def contents(*paths):
+    found = (path for top in paths for path in [top, *top.rglob("*")])
+    return {path: path.read_bytes() for path in found if path.is_file()}
 
 
 def secret_lines(template):
