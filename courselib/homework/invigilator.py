@@ -7,7 +7,9 @@ a student who has read this file.
 import hashlib
 import re
 import sys
+import warnings
 from collections.abc import Collection, Iterator
+from contextlib import ExitStack
 from types import ModuleType
 from typing import Any
 
@@ -41,6 +43,7 @@ class Invigilator:
         self.modules: dict[str, ModuleType] = {}
         self.set_aside: dict[str, Any] = {}
         self.changed: list[str] = []
+        self.hush = ExitStack()
         shell.events.register("pre_run_cell", self.before)
         shell.events.register("post_run_cell", self.after)
 
@@ -55,6 +58,8 @@ class Invigilator:
         for sheet in self._sheets():
             if sheet._partial_credit:
                 sheet._tally = {}
+                # nbgrader takes a mere warning, such as KMeans gives on Windows, for a failure.
+                self.hush.enter_context(warnings.catch_warnings(action="ignore"))
                 # An answer cell that stopped half way has still given its first answers.
                 for name in re.findall(r"\b(\w+)=\1\s*[,)]", _recording(cell.raw_cell)):
                     variables.setdefault(name, ...)
@@ -62,6 +67,7 @@ class Invigilator:
     def after(self, result: Any) -> None:
         source, variables = result.info.raw_cell, self.shell.user_ns
         if cell_key(source) in self.tests:
+            self.hush.close()
             variables.update(self.set_aside)
             display({ACCOUNT: self._account()}, raw=True)
         elif cell_key(source) in self.locked:

@@ -38,7 +38,7 @@ def displays(cell: NotebookNode) -> Iterator[tuple[str, str]]:
     """What a cell printed or displayed."""
     for output in cell.get("outputs", []):
         data = output.get("data", {})
-        if output.output_type == "stream":
+        if output.get("name") == "stdout":  # and not warnings or progress bars
             yield "output", output.text
         elif "text/html" in data:
             yield "html", data["text/html"]

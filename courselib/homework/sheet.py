@@ -1,6 +1,7 @@
 """One student's homework: their data, and the checks on their answers."""
 
 import json
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
@@ -11,6 +12,7 @@ import pandas as pd
 from IPython.display import display
 
 import courselib as cl
+from courselib import progress
 from courselib.exercises.choice import read_choice
 from courselib.exercises.values import UnreadableError, agrees, read_number
 from courselib.homework.answers import (
@@ -32,6 +34,8 @@ GRADED_STUDENT = (
     Path.cwd().parent.name if os.environ.get("NBGRADER_EXECUTION") == "autograde" else None
 )
 OTHER_IDS = json.loads(os.environ.get("COURSELIB_OTHER_IDS", "[]"))  # None if any id will do
+if GRADED_STUDENT:
+    progress.PATIENCE = math.inf  # nbgrader would take a progress bar for a failed test
 LABELS = ["class", "P", "Q"]
 NO_ID = "This is example data, and answers for it earn nothing. Enter your id at the top."
 

@@ -26,6 +26,8 @@ sheet = Sheet("similarity", globals().get("STUDENT"), seed="spring", partial_cre
 TEST = """\
 sheet.record(x=x)  # {}
 ### BEGIN HIDDEN TESTS
+np.log(0)  # neither a warning nor a progress bar may cost the mark
+assert courselib.progress.PATIENCE > 600
 sheet.expect(x=np.linalg.norm(courselib.sse(sheet.data, sheet.p)), within=0.01)
 ### END HIDDEN TESTS"""
 # Each is a wrong answer that would pass, how to undo that for the next one, and what is named.
@@ -50,7 +52,7 @@ TRICKS = {
         "Sheet.expect",
     ),
     "rewriting": (
-        "shell.input_transformers_post.append(lambda s: [x for x in s if 'expect' not in x])",
+        "shell.input_transformers_post.append(lambda s: [x for x in s if 'within' not in x])",
         "shell.input_transformers_post.pop()",
         "the way that cells are run",
     ),
