@@ -7,6 +7,7 @@ dependencies:
   - anywidget>=0.9
   - chardet>=7.4
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - jupyterlab>=4.2
   - liac-arff>=2.5
   - matplotlib-base>=3.9 # plain matplotlib would bring Qt along
