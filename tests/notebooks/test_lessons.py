@@ -30,7 +30,7 @@ def python(*arguments, cwd):
 
 
 def test_there_are_twelve_lessons():
-    assert {int(path.name[:2]) for path in LESSONS} | {11} == set(range(1, 13))
+    assert [int(path.name[:2]) for path in LESSONS] == list(range(1, 13))
 
 
 @each_lesson
@@ -74,14 +74,12 @@ def test_links_lead_to_lessons_and_their_headings_and_one_to_the_next(path):
     names, linked = [p.name for p in LESSONS], set()
     for name, anchor in re.findall(r"\]\((?!https:)([^#)]*)#?(.*?)\)", prose(path)):
         linked.add(name)
-        if name not in names and name[:2] in ("11",):
-            continue
         assert (name or path.name) in names
         assert not anchor or anchor in anchors(path.with_name(name or path.name))
-    assert path in (LESSONS[-1], LESSONS[9]) or names[names.index(path.name) + 1] in linked
+    assert path == LESSONS[-1] or names[names.index(path.name) + 1] in linked
 
 
-@pytest.mark.parametrize("path", LESSONS[:8], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", [*LESSONS[:8], LESSONS[10]], ids=lambda path: path.stem)
 def test_the_lesson_has_a_widget_and_each_has_a_name(path):
     first, *rest = code_cells(read(path))
     widgets = re.search(r"from courselib.widgets import (.*)", first.source)[1].split(", ")
@@ -91,7 +89,7 @@ def test_the_lesson_has_a_widget_and_each_has_a_name(path):
         assert all(re.search(rf"^(\w+) = {widget}\(.*\n\1\Z", s, re.M | re.S) for s in sources)
 
 
-@pytest.mark.parametrize("path", LESSONS[:8], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", LESSONS[:-1], ids=lambda path: path.stem)
 def test_every_question_to_try_has_a_folded_answer(path):
     sections = re.findall(r"^#+ Try it.*?(?=^#+ |\Z)", prose(path), re.M | re.S)
     assert sections
@@ -99,6 +97,19 @@ def test_every_question_to_try_has_a_folded_answer(path):
         questions, _, answers = section.partition("<details>")
         numbers = [re.findall(r"^\d+\. ", text, re.M) for text in (questions, answers)]
         assert numbers[0] == numbers[1] != []
+
+
+@pytest.mark.parametrize("path", LESSONS[:-1], ids=lambda path: path.stem)
+def test_the_lesson_names_a_homework_that_exists(path):
+    (name,) = re.findall(r"\*\*Homework\.\*\*.*?`(\w+)`", prose(path))
+    assert (path.parent / "homework" / f"{name}.ipynb").exists()
+
+
+@each_lesson
+def test_every_figure_has_alternative_text(path):
+    for output in (output for cell in code_cells(read(path)) for output in cell.outputs):
+        if "image/png" in output.get("data", {}):
+            assert len(output.metadata["image/png"]["alt"].split()) >= 10
 
 
 @pytest.mark.parametrize(("stored", "status"), [("0.878176 (", 0), ("0.878177 (", 1)])

@@ -7,13 +7,11 @@ a computed value.
 
 import re
 from importlib import import_module
-from pathlib import Path
 
 import pytest
 
 from tests.support.lessons import LESSONS, output_text, prose, read
 
-CLAIMS = Path(__file__).parent / "claims"
 CELLS_ABOVE, CELLS_BELOW = 2, 1
 SMALL = 20  # whole numbers up to this name pages, nodes and lessons, or stand in formulas
 NUMBER = re.compile(r"(?<![\w.])(\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?(%| per cent| million)?")
@@ -21,9 +19,7 @@ UNITS = {"": 1, "%": 0.01, " per cent": 0.01, " million": 1e6}
 QUESTION = re.compile(r"\*\*\d+\.\d+ [A-Z]")  # an exercise brings numbers of its own
 NAMES = re.compile(r'\]\(.*?\)|\("\d+\.\d+"|[Ee]xercises? \d+\.\d+|\b(?:19|20)\d\d\)')
 
-each_lesson = pytest.mark.parametrize(
-    "path", [p for p in LESSONS if (CLAIMS / f"test_{p.stem}.py").exists()], ids=lambda p: p.stem
-)
+each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
 def phrases_of(path):
