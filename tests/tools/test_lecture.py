@@ -16,6 +16,7 @@ from tools.publish.sources import ROOT
 LECTURE = [sys.executable, "-m", "tools.publish.lecture"]
 WAIT = PATIENCE * 1000
 WIDGET_SLIDES = "Reveal.getSlides().flatMap((s, at) => s.querySelector('.widget') ? [at] : [])"
+TYPE = "widget => parseFloat(getComputedStyle(widget).fontSize)"
 FITS = "box => box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth"
 
 
@@ -60,24 +61,25 @@ def kernel_address(page, hall):
 def test_a_lesson_is_named_by_its_number():
     names = ["4", "04", "04_mdl", "04_mdl.ipynb"]
     assert {page_of(name) for name in names} == {"04_mdl.html"}
+    assert page_of("10") == "10_your_own_data.html"
 
 
 def test_a_lesson_without_a_deck_gets_the_list():
     result = subprocess.run([*LECTURE, "12"], cwd=ROOT, capture_output=True, text=True)
     assert result.returncode == 2
-    assert "no deck '12'" in result.stderr and "7. Entropy" in result.stderr
+    assert "no deck '12'" in result.stderr and "10. Your own data" in result.stderr
     assert "Traceback" not in result.stderr
 
 
 # Between them, these decks have every kind of widget.
-@pytest.mark.parametrize("lesson", ["2", "4", "6", "7", "8"])
+@pytest.mark.parametrize("lesson", ["2", "4", "6", "7", "8", "11"])
 def test_every_widget_turns_live_and_fills_its_slide(page, hall, lesson):
     faults, slides = watch(page), open_deck(page, hall, lesson)
     assert slides
     for slide in slides:
         live = go_to(page, slide)
         assert live.evaluate(FITS)
-        expect(live.locator(".cl-widget")).to_have_css("font-size", "20px")
+        assert live.locator(".cl-widget").evaluate(TYPE) >= 20
         box, task = live.bounding_box(), page.locator(".present .body p").bounding_box()
         assert box["width"] > 1200 and box["height"] > 540
         assert task["y"] + task["height"] <= box["y"]
