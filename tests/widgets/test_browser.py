@@ -39,6 +39,9 @@ CELLS = widget_notebook.CELLS | {
     "second view": "costs",
 }
 LAST_CELL = "board.clusters['Art']"
+# Notebook 7 listens for its shortcuts in this way.
+OVERHEAR = """window.overheard = [];
+document.addEventListener("keydown", ({ key }) => overheard.push(key), true)"""
 
 
 @pytest.fixture(scope="module")
@@ -331,7 +334,9 @@ def test_dragging_the_clouds_apart(notebook):
 def test_the_notebooks_own_keys_still_work(notebook, lab, name):
     """Each widget is made afresh by Shift+Enter, so these come after the tests that use them."""
     cell = list(CELLS).index(name) + 1
+    notebook.evaluate(OVERHEAR)
     use(notebook, name)
+    assert notebook.evaluate("overheard") == []
     assert active_cell(notebook) == cell
     with notebook.expect_response(
         lambda response: response.request.method == "PUT" and "/contents/" in response.url

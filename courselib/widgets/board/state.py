@@ -146,9 +146,8 @@ class Board(CardHandling):
             if last.name:
                 trail = trail.from_here(last.name)
             elif now.k > was.k and not name:
-                trail = trail.from_here(
-                    f"before cluster {now.names.difference(was.names, False)[0]}"
-                )
+                newest = now.names.difference(was.names, sort=False)[0]
+                trail = trail.from_here(f"before cluster {newest}")
             trail = trail.then(readings)
         earlier = self.history[:-1] if arrangement == last.arrangement else self.history
         return self._showing((*earlier, Turn(arrangement, trail, name)), readings, news)

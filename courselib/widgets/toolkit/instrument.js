@@ -159,8 +159,7 @@ function slide(down, handle, send) {
 }
 
 /** Act on a key if the widget has a use for it. Any other is left to the notebook or the deck. */
-function press(event, view, send) {
-  const { target } = event;
+function press(event, target, view, send) {
   const held = { Control: event.ctrlKey || event.metaKey, Alt: event.altKey, Shift: event.shiftKey };
   const name = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const key = [...Object.keys(held).filter((modifier) => held[modifier]), name].join("+");
@@ -197,7 +196,6 @@ function listen(view, root, send) {
   view.addEventListener("focusout", ({ target }) => {
     if (target.type === "number") target.value = target.defaultValue; // drop what was refused
   });
-  view.addEventListener("keydown", (event) => press(event, view, send));
   view.addEventListener("pointerdown", (event) => {
     const handle = event.button === 0 && event.target.closest("[data-drag], [data-slide]");
     if (!handle) return;
@@ -243,11 +241,18 @@ function render(model, el, connection) {
   for (const type of ["pointerdown", "pointermove"]) {
     root.addEventListener(type, (event) => event.buttons && noteHand(event.clientY));
   }
-  root.addEventListener("keydown", ({ target }) => noteHand(target.getBoundingClientRect().y), true);
-  listen(view, root, (action, stream) => {
+  const send = (action, stream) => {
     touched = true;
     connection.send(action, stream, (problem) => (refusal = problem));
-  });
+  };
+  const onKey = (event) => {
+    const [target] = event.composedPath(); // a host may put its outputs in a shadow root
+    if (!(target instanceof Element) || !view.contains(target)) return;
+    noteHand(target.getBoundingClientRect().y);
+    press(event, target, view, send);
+  };
+  listen(view, root, send);
+  addEventListener("keydown", onKey, true); // Notebook 7 takes its keys before they reach a cell
 
   const update = () => (repaint(), refresh());
   model.on("change:_html", update);
@@ -256,6 +261,7 @@ function render(model, el, connection) {
   return () => {
     model.off("change:_html", update);
     connection.views.delete(refresh);
+    removeEventListener("keydown", onKey, true);
   };
 }
 
