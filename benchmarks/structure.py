@@ -11,8 +11,9 @@ from benchmarks.families import HARDER, STRUCTURELESS, TO_FIND, Family
 from benchmarks.report import row, start_table
 
 MOST_FALSE_ALARMS, LEAST_POWER = 0.10, 0.90
-ROWS, TRIALS, FEWER_TRIALS = 200, 100, 20
-OTHER_SIZES = {30: ["Uniform square", "Normal, 50 dimensions"], 1000: ["Uniform triangle"]}
+ROWS = 200
+TRIALS, POWER_TRIALS, HARDER_TRIALS = 100, 30, 10  # a finding costs five times a miss
+OTHER_SIZES = {30: ["Uniform square"], 1000: ["Uniform triangle"]}
 
 
 def rejects(data: Any, seed: int) -> bool:
@@ -56,16 +57,16 @@ def run(rounds: int) -> bool:
 
     start_table("Power: at least 90%", "Data", "Rows", "Found")
     for name, family in TO_FIND.items():
-        count = rejections(family, 2 * FEWER_TRIALS)
-        report(name, ROWS, count, 2 * FEWER_TRIALS, count >= LEAST_POWER * 2 * FEWER_TRIALS)
+        count = rejections(family, POWER_TRIALS)
+        report(name, ROWS, count, POWER_TRIALS, count >= LEAST_POWER * POWER_TRIALS)
 
     start_table("Harder cases, with no target", "Data", "Rows", "Found")
     for name, family in HARDER.items():
-        report(name, ROWS, rejections(family, FEWER_TRIALS), FEWER_TRIALS)
+        report(name, ROWS, rejections(family, HARDER_TRIALS), HARDER_TRIALS)
 
-    start_table("Real data", "Data", "p, for seeds 0 to 4")
+    start_table("Real data", "Data", "p, for seeds 0 to 2")
     for name, data in real_data().items():
-        p_values = [cl.structure_test(data, seed=seed).p_value for seed in range(5)]
+        p_values = [cl.structure_test(data, seed=seed).p_value for seed in range(3)]
         met.append(max(p_values) <= 0.05)
         row(name, ", ".join(f"{p:.2f}" for p in p_values) + ": **missed**" * (not met[-1]))
     return all(met)

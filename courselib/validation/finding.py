@@ -19,7 +19,7 @@ class Finding:
     """A notebook shows the summary, the notes and the picture; `explain` shows the working."""
 
     # Some findings are also DataFrames or Series, and pandas keeps only the attributes named here.
-    _metadata: ClassVar = ["_name", "notes", "working"]
+    _metadata: ClassVar = ["notes", "working"]
     notes: list[str]
     working: SimpleNamespace
 

@@ -1,7 +1,7 @@
 """`stability`: which clusters come back when the sample changes?"""
 
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -76,6 +76,8 @@ def reading(jaccard: float) -> str:
 
 
 class Stability(Finding, pd.Series):
+    _metadata: ClassVar = ["_name", *Finding._metadata]
+
     def summary(self) -> list[Block]:
         errors = self.working.per_round.sem().reindex(self.index)
         table = pd.DataFrame({"stability": self, "its error": errors, "reading": self.map(reading)})

@@ -1,0 +1,118 @@
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from sklearn.metrics import silhouette_score
+
+import courselib as cl
+from courselib.validation.passages import OPENING
+
+random = np.random.default_rng(1)
+GROUPS = np.repeat([0, 1, 2], 30)
+BLOBS = pd.DataFrame(
+    np.array([[0, 0], [9, 0], [4, 8]])[GROUPS] + random.normal(size=(90, 2)), columns=["x", "y"]
+)
+NINE = 3 * GROUPS + random.integers(3, size=90)
+MARKUP = '<img src=x onerror="alert(1)">'
+
+
+def said(report, key="verdict"):
+    return " ".join(str(report.sections[key]).split())
+
+
+def test_on_noise_the_report_says_so_first_and_vouches_for_nothing():
+    verdict = said(cl.assess(np.random.default_rng(2).random((100, 2))))
+    assert verdict.startswith("Verdict ------- No gap found.")
+    assert "slices" in verdict and "shortlist" not in verdict and "reliably" not in verdict
+
+
+@pytest.fixture(scope="module")
+def messy(tmp_path_factory):
+    """Ids, a column of texts, a gap, classes, and a true and a needlessly fine clustering."""
+    table = BLOBS.rename(columns={"x": MARKUP}).assign(
+        id=[f"{MARKUP}{row}" for row in range(90)],
+        remark=[f"this is what customer number {row} had to say about it" for row in range(90)],
+        kind=np.array(["a", "b", MARKUP])[GROUPS],
+        three=GROUPS,
+        nine=NINE,
+    )
+    table.loc[5, "y"] = np.nan
+    path = tmp_path_factory.mktemp("report") / "a&b.csv"
+    table.to_csv(path, index=False)
+    return path, cl.assess(path, classes="kind", clusters=["three", "nine"])
+
+
+def test_true_groups_are_trusted_and_their_random_thirds_are_not(messy):
+    first, _, second = said(messy[1]).partition("'nine'")
+    assert "Gap found" in first and "The shortlist for how many: 3." in first
+    assert "Every cluster comes back" in first and "Every cluster has a gap" in first
+    assert "No cluster comes back" in second and "No gap was found between any" in second
+    assert "Left out 1 of 90 rows" in said(messy[1], "input")
+
+
+def test_each_clustering_is_compared_only_at_its_own_k(messy):
+    measures = said(messy[1], "measures")
+    assert measures.count("this clustering k-means without structure") == 2
+    assert "k = 3" in measures and "k = 9" in measures and "not between them" in measures
+    kept = BLOBS.drop(5)
+    scaled = (kept - kept.mean()) / kept.std()
+    assert f"Silhouette higher ↑ {silhouette_score(scaled, NINE[kept.index]):.3f}" in measures
+
+
+def test_the_page_stands_alone_keeps_text_as_text_and_replaces_only_a_report(messy):
+    source, report = messy
+    path, before = source.with_suffix(".html"), source.read_bytes()
+    path.write_text(OPENING, encoding="utf-8", newline="\n")  # as an earlier report begins
+    report.save(path)
+    page = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+    assert page.h1.text.endswith("a&b.csv") and page.h2.text == "Verdict"
+    assert f"{MARKUP}17" in page.text and not page.select("script, link, [href], [onerror]")
+    assert all(i["src"].startswith("data:") and len(i["alt"]) > 30 for i in page.select("img"))
+    with pytest.raises(ValueError, match="not a report"):
+        report.save(source)
+    assert source.read_bytes() == before
+
+
+def test_a_flat_folder_is_sorted_by_cosine_and_each_file_is_placed(tmp_path):
+    subjects = {"pets": "cat dog mouse fish horse bird", "sky": "moon star comet sun planet orbit"}
+    for subject, words in subjects.items():
+        for word in words.split():
+            (tmp_path / f"{subject}_{word}.txt").write_text(f"{words} {word}", encoding="utf-8")
+    report = cl.assess(tmp_path)
+    assert cl.adjusted_rand(report.clusters.index.str[:3], report.clusters.to_numpy()) == 1
+    assert "sky_comet.txt" in said(report, "members") and "comet" in said(report, "clusters")
+    assert "cosine" in said(report, "input") and "Association found" in said(report)
+
+
+def test_labels_given_apart_follow_their_rows_and_noise_is_counted():
+    table = BLOBS.assign(y=BLOBS["y"].mask(BLOBS.index == 89))
+    labels = pd.Series(np.where(np.arange(90) < 9, -1, GROUPS))[::-1]
+    report = cl.assess(table, clusters=labels, classes=GROUPS.tolist())
+    assert "has 3 clusters. It calls 9 of 89 rows noise" in said(report)
+    assert "adjusted Rand index, 1.00" in said(report)
+
+
+def test_one_cluster_gets_a_report_too():
+    report = cl.assess(cl.prepare(BLOBS[:12]), clusters=[0] * 12)
+    assert "has 1 cluster." in said(report) and "no value" in said(report, "misfits")
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "cause"),
+    [
+        (BLOBS[:3], {}, "at least 4 rows"),
+        (BLOBS, {"clusters": [0, 0, 1]}, "3 labels"),
+        (BLOBS, {"clusters": GROUPS, "k": 2}, "drop k"),
+        (BLOBS, {"k": 0}, "whole number"),
+        (pd.concat([BLOBS] * 3, ignore_index=True), {"clusters": np.arange(270) // 2}, "room for"),
+        (cl.prepare(BLOBS), {"classes": "x"}, "to prepare"),
+        (
+            pd.DataFrame({"class": GROUPS, "cluster": NINE}),
+            {"classes": "class", "clusters": "cluster"},
+            "only labels",
+        ),
+    ],
+)
+def test_bad_input_names_its_cause(source, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        cl.assess(source, **options)
