@@ -20,6 +20,8 @@ from tools.publish.sources import LESSONS, ROOT
 LESSON = ROOT / "notebooks" / "04_mdl.ipynb"
 TARGET = 0.5  # of the plain build's processor time
 PLAIN, DEFAULT, HOSTED = "Plain JupyterLite", "`make site`", "`make site PYODIDE=FOLDER`"
+# As in our builds. A spinner would charge the slowest build for every second that it is waited for.
+STILL = "<style>.jp-Toolbar * { animation: none !important; }</style>"
 STARTED = """() => window.jupyterapp?.shell.currentWidget?.sessionContext
     ?.session?.kernel?.status === "idle" """
 RUN_FIRST_CELL = """async () => {
@@ -80,7 +82,7 @@ def make_plain(site: Path, pyodide: Path) -> None:
     settings["jupyter-config-data"]["litePluginSettings"] = {app.KERNEL_PLUGIN: kernel}
     (site / "jupyter-lite.json").write_text(json.dumps(settings), encoding="utf-8")
     page = site / "notebooks" / "index.html"
-    page.write_text(page.read_text(encoding="utf-8").replace(app.BAR, ""), encoding="utf-8")
+    page.write_text(page.read_text(encoding="utf-8").replace(app.BAR, STILL), encoding="utf-8")
 
 
 def start(site: Path) -> tuple[float, int]:

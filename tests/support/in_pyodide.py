@@ -13,9 +13,11 @@ async def run_notebooks(notebooks):
     shell, shown = pyodide_kernel.ipython_shell, []
     shell.send_comm = lambda *_: None
     shell.kernel._parent_header = {}
-    shell.display_pub.display_data_callback = lambda data, *_: shown.append(data["text/plain"])
+    shell.display_pub.display_data_callback = lambda data, *_: shown.append(
+        data.get("text/plain", "")
+    )
     shell.displayhook.publish_execution_result = lambda _, data, __: shown.append(
-        data["text/plain"]
+        data.get("text/plain", "")
     )
     for stream in (pyodide_kernel.stdout_stream, pyodide_kernel.stderr_stream):
         stream.publish_stream_callback = lambda _, text: shown.append(text)

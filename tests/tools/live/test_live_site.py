@@ -136,7 +136,7 @@ def test_a_student_s_first_day_and_second(reader, served, site, tmp_path):
         assert packages[unused]["url"].partition("?")[0] not in fetched
 
     page.keyboard.press("Shift")  # the reader takes over the scrolling
-    before = reader.run("board = _; print(list(board.clusters))")
+    before = reader.run("print(list(board.clusters))")
     first, last = board.locator(".cl-card").first, board.locator(".cl-card").last
     moved = first.inner_text()
     centre(first)

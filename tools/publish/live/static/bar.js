@@ -45,7 +45,8 @@ function state() {
   if (now.failure) return [`Python did not load. Check the connection and reload. ${now.failure}`];
   if (!notebook()) return address.pathname.includes("/notebooks/") ? ["Opening…", 0.05] : [""];
   if (now.fetching) return [`Downloading ${now.fetching}…`, now.ran ?? 0.5];
-  if (now.ran !== null) return [`Running the cells. ${meanwhile}`, now.ran];
+  const started = ["idle", "busy"].includes(kernelStatus());
+  if (started && now.ran !== null) return [`Running the cells. ${meanwhile}`, now.ran];
   if (kernelStatus() === "idle") return ["Ready. Shift + Enter runs a cell."];
   if (kernelStatus() === "busy") return ["Running…"];
   if (!notebook().sessionContext.session && notebook().sessionContext.isReady) return [""];
@@ -69,7 +70,7 @@ window.Worker = class extends Worker {
   constructor(...options) {
     super(...options);
     worker = this;
-    Object.assign(now, { downloaded: 0, fetching: null, failure: null, ran: null });
+    Object.assign(now, { downloaded: 0, fetching: null, failure: null });
     this.addEventListener("message", ({ data }) => Object.assign(now, data?.course));
   }
 };
@@ -92,6 +93,7 @@ async function runUpTo(panel, id) {
     cell.node.scrollIntoView({ block: "center" });
   };
   const keepInView = setInterval(() => show(cells[last]), 500); // the cells above change in height
+  now.ran = 0.7;
   await until(() => kernelStatus() === "idle");
   try {
     // One at a time, so that the stored outputs further down stay there to be read.
