@@ -97,10 +97,15 @@ def test_the_form_of_a_table_hides_no_gap(data):
     assert str(cl.structure_test(data, rounds=19)).startswith("Gap found")
 
 
-def test_neither_a_yes_or_no_column_nor_repeated_rows_make_a_gap():
+def test_a_yes_or_no_column_makes_no_gap():
     random = np.random.default_rng(1)
     assert not finds(np.c_[random.normal(size=200), 3 * random.integers(2, size=200)])
-    assert not finds(np.repeat(random.normal(size=(40, 3)), 10, axis=0))
+
+
+def test_copies_of_a_row_count_once_unless_the_scales_are_coarse():
+    once, copied = (cl.structure_test(np.repeat(BLOBS, n, axis=0), rounds=1) for n in (1, 10))
+    assert copied.observed == once.observed and "810 rows" in str(copied)
+    assert "copies" not in str(cl.structure_test((BLOBS / 4).round(), rounds=1))
 
 
 def test_a_large_table_is_sampled_and_says_so():
