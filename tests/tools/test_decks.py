@@ -8,7 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import courselib as cl
-from tools.publish.sources import DECKS, LESSONS
+from tools.publish.sources import DECKS, LESSONS, ROOT
 from tools.publish.wording import OPTION, read_deck
 
 BRIEFING, REVIEW = "10_your_own_data", "12_review"
@@ -94,3 +94,25 @@ def test_the_attributes_of_lesson_4s_vote_help_twice_and_then_hurt_twice():
         cl.mdl(pages, cl.hypothesis(pages, terms[:n]).clusters, n_labels=2) for n in range(2, 7)
     ]
     assert [after < before for before, after in pairwise(bits)] == [True, True, False, False]
+
+
+def test_the_plan_has_the_decks_minutes_and_votes():
+    plan = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+    planned = {}
+    for minutes, table in re.findall(r"^### .*\((\d+) minutes\)\n\n((?:\|.*\n)+)", plan, re.M):
+        rows = [[cell.strip() for cell in row.split("|")[1:-1]] for row in table.splitlines()[2:]]
+        for lesson, length, slide, vote, _ in rows:
+            if lesson:
+                votes = []
+                planned[int(re.search(r"\d+", lesson)[0])] = float(length), votes
+            if vote:
+                votes.append((int(slide), vote.replace("*", "")))
+        assert sum(float(row[1] or 0) for row in rows) == int(minutes) <= 75
+
+    assert planned == {
+        int(deck.stem[:2]): (
+            sum(slide.minutes for slide in slides_of(deck)),
+            [(n, s.heading.striptags()) for n, s in enumerate(slides_of(deck), 1) if s.options],
+        )
+        for deck in DECKS
+    }

@@ -25,7 +25,8 @@ def lecturing(home):
     port = free_port()
     url = f"http://127.0.0.1:{port}/"
     options = ["--no-browser", "--Voila.ip=127.0.0.1", f"--port={port}"]
-    with serving([*LECTURE, *options], url, env=private_environment(home), cwd=ROOT):
+    env = private_environment(home) | {"OMP_NUM_THREADS": "1"}  # other tests share the cores
+    with serving([*LECTURE, *options], url, env=env, cwd=ROOT):
         yield url
 
 
@@ -45,7 +46,7 @@ def open_deck(page, hall, lesson):
 def go_to(page, slide):
     """The slide's widget, once it is live."""
     page.evaluate("at => Reveal.slide(at)", slide)
-    expect(page.locator("iframe")).to_be_visible(timeout=WAIT)
+    expect(page.locator("iframe")).to_be_visible(timeout=3 * WAIT)  # the lesson runs first
     return page.frame_locator("iframe").locator(".live.showing")
 
 

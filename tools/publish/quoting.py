@@ -63,7 +63,7 @@ class Outputs:
         return Markup(image).format(*size, " ".join(alt.split()), "".join(png.split()))
 
     def widget(self, cell: str, size: int = 20) -> Markup:
-        """Its still picture. In a lecture, live.js lays the widget over it, in type of `size` px."""
+        """Its still picture, over which live.js lays the widget itself, in type of this size."""
         still = _only(_as_html(self._outputs(cell)).select(STILL_WIDGET), cell, "widgets")
         frame = '<div class="widget" data-cell="{}" data-size="{}"><img alt="{}" src="{}"></div>'
         return Markup(frame).format(cell, size, still["alt"], still["src"])
