@@ -84,8 +84,9 @@ def _means(answer: Any, option: Option) -> bool:
 
 
 def _titles(option: str) -> list[str]:
-    """The full name of the measure that an option stands for, if it does."""
-    return [entry.title for entry in CATALOGUE.values() if _words(entry.name) == _words(option)]
+    """The full name and the initials of the measure that an option stands for, if it does."""
+    titles = [entry.title for entry in CATALOGUE.values() if _words(entry.name) == _words(option)]
+    return titles + ["".join(word[0] for word in title.split()) for title in titles if " " in title]
 
 
 def _words(text: str) -> list[str]:

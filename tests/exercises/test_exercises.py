@@ -116,6 +116,7 @@ def test_predictions_are_read_generously():
         ("1.1", "unchanged"),
         ("7.1", "cluster r"),
         ("2.1", "sum of squared errors"),
+        ("9.1", "ARI"),
         ("9.1", "the adjusted Rand index"),
         ("4.4", pd.Series(d.classes.mask(d.classes.index == "Music", "A")
                           .mask(d.classes.index == "Math", "B").tolist())),

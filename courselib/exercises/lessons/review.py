@@ -87,7 +87,7 @@ backwards = cl.evaluate(
 
 twenty, theirs = from_counts({"A": [8, 2], "B": [3, 7]})
 ours = [*theirs[:8], 1, *theirs[9:]]  # one more A page in the A cluster
-one_page = cl.difference(twenty, ours, theirs, cl.accuracy)
+one_page = cl.difference(twenty, ours, theirs, cl.accuracy, rounds=199)
 
 found = cl.kmeans(vectors, 6, restarts=20)
 shuffles = [cl.adjusted_rand(topics, random.permutation(found)) for _ in range(199)]
