@@ -113,7 +113,8 @@ def test_the_board_answers_the_hand_and_the_deck_keeps_its_keys(page, hall):
 
     go_to(page, slide)
     expect(accuracy).to_contain_text("0.900")
-    card.press("ArrowLeft")  # reached without the mouse, a card has the arrows
+    page.keyboard.press("Tab")  # reached without the mouse, a card has the arrows
+    card.press("ArrowLeft")
     expect(accuracy).to_contain_text("0.850", timeout=WAIT)
     assert position(page) == slide
 

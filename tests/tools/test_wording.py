@@ -3,11 +3,12 @@
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_output
+from nbformat.v4 import new_markdown_cell, new_notebook, new_output
 
 import courselib as cl
 from tests.support.decks import displayed, trial_deck
 from tools.publish import slides
+from tools.publish.quoting import Outputs
 from tools.publish.wording import DeckError, read_deck
 
 PRINTED = """\
@@ -94,6 +95,22 @@ def test_a_vote_keeps_its_answer_and_notes_out_of_its_body(read):
     assert (vote.options, vote.answer, vote.minutes) == (["One", "<em>Two</em>"], 1, 1.5)
     assert vote.body.striptags() == "Look."
     assert vote.notes.striptags() == "Wait."
+
+
+@pytest.mark.parametrize("start", ["Notes:", "notes (2 minutes):", "Notes(a minute) :"])
+def test_notes_and_ticks_stay_off_the_slide_however_they_are_typed(read, start):
+    _, vote = read(f"\ufeff## Which?\r\n\r\n* [ ] One\r\n* [X] Two\r\n\r\n{start} Wait.")
+    assert (vote.body.striptags(), vote.answer, vote.notes.striptags()) == ("", 1, "Wait.")
+
+
+def test_the_notes_can_quote_an_answer_to_the_lessons_task():
+    cell = new_markdown_cell(
+        "<summary>Answers</summary>\n\n1. It *falls*.\n2. Never.", id="answers"
+    )
+    outputs = Outputs(new_notebook(cells=[cell]))
+    assert outputs.answer("answers", "falls") == "It *falls*."
+    with pytest.raises(LookupError, match="0 answers with 'rises'"):
+        outputs.answer("answers", "rises")
 
 
 @pytest.mark.parametrize(

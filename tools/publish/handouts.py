@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "build" / "handouts")
     folder = parser.parse_args().folder
     if find_chromium() is None:
-        sys.exit(f"{NO_CHROMIUM}. Or run `make slides`, and print a deck from your own browser.")
+        sys.exit(f"{NO_CHROMIUM}. Or run `make slides`, and print a deck from Chrome.")
     with tempfile.TemporaryDirectory() as built, chromium() as browser:
         slides.build(Path(built))
         page = browser.new_page()

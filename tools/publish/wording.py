@@ -15,8 +15,8 @@ from tools.publish.quoting import Outputs
 from tools.publish.sources import lesson_of, read, title
 
 HEADING = re.compile(r"^## +(.*)$", re.M)
-NOTES = re.compile(r"^Notes(?: \((\d+(?:\.\d+)?) min\))?:", re.M)
-OPTION = re.compile(r"^- \[([ x])\] +(.*)$", re.M)
+NOTES = re.compile(r"^Notes *(?:\((\d*\.?\d+)?[^)\n]*\))? *:", re.M | re.I)
+OPTION = re.compile(r"^[-*] \[([ xX])\] +(.*)$", re.M)
 COLUMN, PAUSE = re.compile(r"^\|\|\| *$", re.M), re.compile(r"^\. \. \. *$", re.M)
 
 
@@ -47,7 +47,7 @@ def _filled(deck: Path, outputs: Outputs) -> str:
     # Jinja's usual braces would collide with TeX's.
     jinja = Environment(
         "<%", "%>", "<<", ">>", "<!--", "-->",
-        loader=FileSystemLoader(deck.parent), undefined=StrictUndefined,
+        loader=FileSystemLoader(deck.parent, "utf-8-sig"), undefined=StrictUndefined,
         autoescape=True, finalize=written,
     )  # fmt: skip
     jinja.filters["round"] = rounded
@@ -63,7 +63,7 @@ def _filled(deck: Path, outputs: Outputs) -> str:
 def _slide(heading: str, text: str) -> Slide:
     shown, minutes, notes = (*NOTES.split(text, maxsplit=1), None, "")[:3]
     options = OPTION.findall(shown)
-    ticks = [tick for tick, _ in options]
+    ticks = [tick.lower() for tick, _ in options]
     return Slide(
         heading=_line(heading),
         body=_body(OPTION.sub("", shown)),

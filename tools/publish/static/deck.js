@@ -9,7 +9,6 @@ const DECK = {
   controls: false,
   display: "flex",
   hash: true,
-  hashOneBasedIndex: true,
   transition: "none",
   scrollActivationWidth: null,
   defaultTiming: 60, // having one turns on the pacing clock in the speaker's window

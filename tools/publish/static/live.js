@@ -29,9 +29,13 @@ function goLive() {
       live.style.setProperty("--type", `${place.dataset.size}px`);
       widget = live.querySelector(".cl-widget:has(.cl-view > *)");
     }
-    const state = trouble ?? (widget?.matches(".cl-asleep") ? "stopped" : widget ? "live" : "starting");
+    const own = widget?.matches(".cl-asleep") ? "stopped" : widget ? "live" : "starting";
+    const state = trouble ?? own;
     frame.classList.toggle("showing", state === "live");
-    if (state !== "live" && document.activeElement === frame) frame.blur(), focus();
+    if (state !== "live" && document.activeElement === frame) {
+      frame.blur();
+      focus();
+    }
     if (!place) return;
     place.dataset.advice = ADVICE[state] ?? "";
     const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = place;
@@ -55,17 +59,19 @@ async function diagnose(page) {
   const answer = await fetch(address, { cache: "no-store" }).catch(() => null);
   if (!answer) return "gone";
   const made = ({ dataset }) => page.querySelector(`.live[data-cell="${dataset.cell}"]`);
-  if (!settings || !answer.ok || ![...document.querySelectorAll(".widget")].every(made)) return "stopped";
+  const running = settings && answer.ok && [...document.querySelectorAll(".widget")].every(made);
+  if (!running) return "stopped";
 }
 
-/** After a click in a widget the deck still has its keys. Who comes by Tab needs them for the widget. */
+/** After a click in a widget the deck still has its keys. After Tab, the widget needs most. */
 function shareKeys(inner) {
-  let tabbing = true;
-  inner.addEventListener("pointerdown", () => (tabbing = false), true);
-  inner.addEventListener("blur", () => (tabbing = true));
+  let tabbing = false;
+  for (const view of [window, inner]) {
+    view.addEventListener("keydown", ({ key }) => (tabbing ||= key === "Tab"), true);
+    view.addEventListener("pointerdown", () => (tabbing = false), true);
+  }
   inner.addEventListener("keydown", (event) => {
     const { key, keyCode, shiftKey } = event;
-    tabbing ||= key === "Tab";
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (!CLICKER.includes(key) && (tabbing || !UNLESS_TABBING.includes(key))) return;
     event.preventDefault();
