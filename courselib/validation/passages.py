@@ -27,6 +27,7 @@ h3 { margin: 1em 0 0.2em; break-after: avoid }
 section > div { margin: 0.6em 0 !important }
 section:first-of-type { background: #eef5fa; border-left: 5px solid #0072b2; padding: 0.8em 1.2em }
 section:first-of-type h2 { margin-top: 0 }
+td:not(:last-child) { white-space: nowrap }
 tr, img { break-inside: avoid }
 """
 

@@ -22,7 +22,9 @@ from courselib.views.view import frame_grid
 if TYPE_CHECKING:
     from courselib.plots.picture import Picture
 
-MOST_MEMBERS, FEW_MEMBERS, MOST_DRAWN = 300, 12, 1000
+MOST_MEMBERS, FEW_MEMBERS, SHORT_TABLE, MOST_DRAWN = 300, 12, 100, 1000
+MOST_STRAYS = 2  # a far outlier is a cluster of its own in every sample
+VALLEY = "A valley is a stretch between two centroids that holds fewer rows than either end."
 DISTANCES = {
     "numbers": "Distances are Euclidean.",
     "binary": "Distances are Euclidean.",
@@ -48,13 +50,19 @@ def sections(
         "structure": Passage(
             "Are there clusters at all?",
             *test.summary(),
+            *[VALLEY] * isinstance(test, GapTest),
             f"The reference: {RECIPES[kind]}.",
             *test.notes,
             test.picture,
         ),
         "k": Passage("How many?", *_how_many(test, choices)),
         "measures": Passage("The measures", *each(_measures), *_reading_measures(found)),
-        "clusters": Passage("Each cluster", *each(_clusters), *_reading_clusters(found)),
+        "clusters": Passage(
+            "Each cluster",
+            *["No gap was found, so even a stable one may be a slice."] * (not test.beats_luck),
+            *each(_clusters),
+            *_reading_clusters(found),
+        ),
         "misfits": Passage("The worst-placed rows", *each(_misfits)),
         "members": Passage("What is in each cluster", *each(_members)),
     }
@@ -68,9 +76,10 @@ def _verdict(
         groups = "That is evidence of at least two groups. " * isinstance(test, GapTest)
         yield f"{groups}The shortlist for how many: {_listed(choices.shortlist, 'or')}."
     else:
+        yield from test.notes
         yield (
-            "Any method will cut such data into clusters all the same. Take those below as slices "
-            "of one cloud, however good their scores, unless you have other evidence for them."
+            "Any method will cut such data into clusters all the same. However good their scores, "
+            "those below may be only slices of one cloud."
         )
     for one in found:
         yield " ".join(_judgement(one, test, why))
@@ -99,7 +108,14 @@ def _judgement(one: Scrutiny, test: StructureTest, why: str) -> Iterator[str]:
     if one.is_given and "silhouette" in one.scores.index:
         own, rival, _ = one.scores.loc["silhouette"]
         yield f"Its silhouette is {own:z.2f}, and that of k-means with as many is {rival:z.2f}."
-    stable = table["stability"] >= STABLE
+    tiny = table["size"] <= MOST_STRAYS
+    if tiny.any():
+        yield (
+            f"Too small to judge, with {MOST_STRAYS} rows or fewer: cluster"
+            f"{'s' if tiny.sum() > 1 else ''} {_listed(table.index[tiny], 'and')}. "
+            "If those rows are outliers, leave them out and ask again."
+        )
+    stable = (table["stability"] >= STABLE) & ~tiny
     how = "when k-means is run on samples of the rows"
     if test.beats_luck or not stable.any():
         yield f"{_some(table.index, stable, 'comes', 'come')} back reliably {how}."
@@ -129,7 +145,8 @@ def _how_many(test: StructureTest, choices: KChoices) -> Iterator[Part]:
     if not test.beats_luck:
         yield "With no gap found, these rules say only how the data might be sliced."
     yield from choices.summary()
-    yield "The rules often disagree, and none is reliable alone. Read the clusters at each choice."
+    if test.beats_luck and len(choices.shortlist) > 1:
+        yield "The rules often disagree, and none is reliable alone. Read the clusters at each k."
     yield from choices.notes
     yield choices.picture
 
@@ -204,7 +221,7 @@ def _misfits(one: Scrutiny) -> Iterator[Part]:
 
 def _members(one: Scrutiny) -> Iterator[Part]:
     names = one.points.table.documents
-    in_full = one.points.kind == "text" or len(names) <= MOST_MEMBERS
+    in_full = one.points.kind == "text" or len(names) <= SHORT_TABLE
     most = MOST_MEMBERS if in_full else FEW_MEMBERS
     listed = []
     for cluster, size in enumerate(one.groups.sizes):

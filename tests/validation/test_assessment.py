@@ -92,6 +92,11 @@ def test_labels_given_apart_follow_their_rows_and_noise_is_counted():
     assert "adjusted Rand index, 1.00" in said(report)
 
 
+def test_an_outlier_is_not_passed_off_as_a_reliable_cluster():
+    verdict = said(cl.assess(np.r_[BLOBS[::3], [[500, 500]]]))
+    assert "Too small to judge" in verdict and "Every cluster comes back" not in verdict
+
+
 def test_one_cluster_gets_a_report_too():
     report = cl.assess(cl.prepare(BLOBS[:12]), clusters=[0] * 12)
     assert "has 1 cluster." in said(report) and "no value" in said(report, "misfits")
