@@ -131,11 +131,11 @@ class Lab:
     def open(self, page: Page, name: str) -> None:
         """Show one notebook in a workspace of its own, and wait for its kernel."""
         workspace = f"{self.url}/lab/workspaces/{secrets.token_hex(4)}"
+        page.set_default_timeout(PATIENCE * 1000)
         page.goto(f"{workspace}/tree/{quote(name)}?token={self.token}")
         page.wait_for_function(
             """() => window.jupyterapp?.shell.currentWidget?.sessionContext
-                ?.session?.kernel?.status === "idle" """,
-            timeout=PATIENCE * 1000,
+                ?.session?.kernel?.status === "idle" """
         )
         expect(page.locator("#jupyterlab-splash")).to_have_count(0, timeout=PATIENCE * 1000)
         page.evaluate("jupyterapp.shell.collapseLeft()")

@@ -83,9 +83,10 @@ def open_lab(lesson: Path) -> None:
 
     prefer_this_python()
     in_container = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    LabApp.launch_instance([
+    options = [
         f"--ServerApp.root_dir={lesson.parent.resolve()}",
         f"--LabApp.default_url=/lab/tree/{lesson.name}",
         *OFFLINE,
         *in_container,
-    ], tornado_settings={"page_config_hook": without_news})  # fmt: skip
+    ]
+    LabApp.initialize_server(options, tornado_settings={"page_config_hook": without_news}).start()

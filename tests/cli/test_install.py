@@ -129,7 +129,7 @@ def test_running_it_again_keeps_a_students_changes(student, tmp_path):
     assert re.findall(r"Kept your (\S+);", again.stdout) == [changed.name]
     assert changed.read_bytes() == b"my notes"
     assert all((folder / path.name).read_bytes() == path.read_bytes() for path in LESSONS[1:])
-    assert "(08_cohesion_separation_pairs.ipynb)" in (folder / "measures.ipynb").read_text("utf-8")
+    assert "(08_cohesion_separation_pairs.ipynb#" in (folder / "measures.ipynb").read_text("utf-8")
 
 
 def test_a_failed_write_leaves_whole_lessons_or_none(student, tmp_path):
@@ -183,6 +183,7 @@ def test_lab_opens_the_first_lesson_and_its_board_works(page, installed, tmp_pat
     env |= {"JUPYTER_PORT": str(port), "JUPYTER_TOKEN": token}
     url, faults = f"http://localhost:{port}", watch(page)
     with serving([installed / "courselib", "lab"], f"{url}/api", env=env, cwd=tmp_path):
+        page.set_default_timeout(WAIT)
         page.goto(f"{url}/?token={token}")
         expect(page.locator(".jp-Notebook h1")).to_contain_text("1. What makes", timeout=WAIT)
         expect(page.get_by_text("| Idle")).to_be_visible(timeout=WAIT)

@@ -1,5 +1,7 @@
 """The widgets on a slow machine, after a restart, and on the next day."""
 
+from pathlib import Path
+
 import nbformat
 from playwright.sync_api import expect
 
@@ -14,7 +16,7 @@ from tests.support.widget_notebook import (
     use,
     widget,
 )
-from tools.browser import centre, command, drag, jupyter_lab
+from tools.browser import centre, command, drag, jupyter_lab, private_environment
 
 ADVICE = "run the cells down to this one"
 STORED = "application/vnd.jupyter.widget-state+json"
@@ -24,6 +26,9 @@ ALWAYS_LATE = """{
     const at_once = () => ({ addEventListener: (_, abort) => abort() });
     AbortSignal.timeout = (wait) => (wait === 2000 ? at_once() : timeout(wait));
 }"""
+# On a slow machine, Jupyter may give up on an output before it has read the stored widgets.
+NEVER_PATIENT = """
+    Object.defineProperty(Object.prototype, "_restoredStatus", { get: () => true, set() {} })"""
 # A move that the browser may miss. Then the board takes its time while a file named gate exists.
 LAST_CELL = """\
 import os, time
@@ -91,6 +96,9 @@ def test_saved_widgets_come_back_as_they_were_left(page, tmp_path):
         assert [entry["model_module"] for entry in first.values()] == ["anywidget"] * len(CELLS)
         page.goto("about:blank")
 
+    page.add_init_script(NEVER_PATIENT)
+    start_up = Path(private_environment(home)["IPYTHONDIR"], "profile_default", "startup")
+    (start_up / "slow.py").write_text("import time; time.sleep(3)", encoding="utf-8")
     with jupyter_lab(folder, home) as lab:
         lab.open(page, path.name)
         expect(page.locator(".cl-asleep .cl-view")).to_have_text(left)

@@ -25,7 +25,10 @@ class Connection {
     const manager = model.widget_manager;
     // anywidget hands over only a part of Jupyter's model. Some hosts have no whole one.
     const whole = await Promise.resolve().then(() => manager.get_model(model.get("_id"))).catch(() => {});
-    if (whole && manager.context?.saveState) storeOnSave(whole, manager.context);
+    if (whole && manager.context?.saveState) {
+      storeOnSave(whole, manager.context);
+      setTimeout(() => showIfGivenUp(whole, manager.context), PATIENCE);
+    }
     if (whole?.comm_live === false) return this.#become("asleep");
     if (whole?.comm) hearDespiteSlowStart(whole);
     manager?.kernel?.statusChanged?.connect((_, status) => {
@@ -85,20 +88,34 @@ function hearDespiteSlowStart(whole) {
   if (inherited) whole.comm.on_msg(inherited.bind(whole));
 }
 
+/** The notebook's outputs that show this widget. */
+function outputsOf(whole, notebook) {
+  return [...(notebook?.cells ?? [])]
+    .flatMap(({ outputs }) => Array.from({ length: outputs?.length }, (_, at) => outputs.get(at)))
+    .filter((output) => output.data[SHOWN]?.model_id === whole.model_id);
+}
+
+/** An output waits two seconds for its widget, and then says "model not found" for good. */
+function showIfGivenUp(whole, { model: notebook }) {
+  if (!notebook || Object.keys(whole.views ?? {}).length) return;
+  const { dirty } = notebook;
+  for (const output of outputsOf(whole, notebook)) output.setData({}); // this draws it again
+  notebook.dirty = dirty;
+}
+
 /**
  * A saved output only names its widget, which Jupyter looks for in the kernel and then in the
  * notebook's metadata. So put this one there for as long as an output shows it.
  */
 function storeOnSave(whole, context) {
   const id = whole.model_id;
-  const shows = (cell) => cell.outputs?.toJSON().some(({ data }) => data?.[SHOWN]?.model_id === id);
   whole.on("change:_html", () => context.model && (context.model.dirty = true));
   context.saveState.connect((_, stage) => {
     if (stage !== "started") return;
     const notebook = context.model;
     const { [STORED]: stored, ...others } = notebook.getMetadata("widgets") ?? {};
     const { [id]: _old, ...state } = stored?.state ?? {};
-    if ([...notebook.cells].some(shows)) {
+    if (outputsOf(whole, notebook).length) {
       const { layout, ...own } = whole.attributes; // the layout is a widget too, and is unused
       state[id] = {
         model_name: own._model_name,
