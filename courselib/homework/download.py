@@ -14,7 +14,7 @@ from pathlib import Path
 
 from courselib.homework.storage import LITTER
 
-MOST_FILES, MOST_BYTES, LARGEST_FILE = 10_000, 1_000_000_000, 50_000_000
+MOST_FILES, MOST_BYTES, LARGEST_FILE = 10_000, 500_000_000, 50_000_000
 MOST_IN_A_ZIP = 10  # of one student's
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError)
 
@@ -62,7 +62,7 @@ def _within_limits(path: Path, found: Iterator[Member]) -> list[Member]:
         if size > MOST_BYTES or count > MOST_FILES:
             raise ValueError(
                 f"{path.name} is too large by the time it reaches {member}. "
-                f"The limits are {MOST_BYTES // 10**9} GB unpacked and "
+                f"The limits are {MOST_BYTES // 10**6} MB unpacked and "
                 f"{MOST_FILES:,} files. Remove what is not homework, or collect it in parts."
             )
         if not any(part.startswith(LITTER) and part.strip(".") for part in member.parts):

@@ -24,5 +24,6 @@ def configure(config: Any) -> None:
     config.GenerateFeedback.exporter_class = FeedbackExporter
     config.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
     config.Execute.shutdown_kernel = "immediate"  # a kernel stuck in a loop ignores a request
+    config.Execute.iopub_timeout = 60  # a flood of output takes a while to arrive and be cut
     if zmq.has("curve"):  # a kernel that is not encrypted prints a warning for every submission
         config.KernelManager.transport_encryption = "auto"

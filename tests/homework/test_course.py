@@ -341,7 +341,7 @@ def test_one_command_at_a_time(course, capsys):
 def test_students_need_no_nbgrader_and_instructors_are_told_how_to_get_it(tmp_path):
     program = """
 import sys
-sys.modules["nbgrader"] = None
+sys.modules["nbgrader"] = sys.modules["zmq"] = None
 from courselib.cli import main
 from courselib.homework import Sheet
 main(["homework", "exam", "exam", "--measures", "entropy"])
