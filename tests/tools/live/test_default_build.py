@@ -13,6 +13,13 @@ from tools.publish.live.build import build_live, released_homework
 from tools.publish.live.server import serve
 from tools.publish.sources import ROOT
 
+AWAIT_THE_COPY = """
+import asyncio, os, courselib as cl
+for _ in range(600):
+    await asyncio.sleep(0 if os.path.exists("mine.csv") else 0.2)
+print(os.path.exists("mine.csv"))
+"""
+
 
 @pytest.fixture(scope="module")
 def live(tmp_path_factory):
@@ -80,7 +87,8 @@ def test_a_lesson_runs_from_a_stand_in_for_the_cdn_over_plain_http(
         reader.page.goto(f"{served.url}/notebooks/index.html?path=04_mdl.ipynb")
         reader.wait_until_ready()
         reader.upload(tmp_path / "mine.csv", "x,town\n0,Évry\n2,Évry\n10,b\n14,b\n")
-        reader.run("import courselib as cl")
+        reader.page.evaluate("dispatchEvent(new Event('focus'))")  # a headless tab never loses it
+        assert reader.run(AWAIT_THE_COPY) == "True\n"
         own = 't = cl.read_table("mine.csv"); print(float(cl.sse(t[["x"]], t.town)), t.town[0])'
         assert reader.run(own) == "10.0 Évry\n"
         assert f"{pins.CDN}pyodide.asm.wasm" in reader.outside

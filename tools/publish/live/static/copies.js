@@ -5,7 +5,8 @@ function supplyCopies(session, currentWorker) {
   const sent = new WeakMap(); // for each worker, the date of each file that it has
 
   async function send(worker, folder) {
-    for (const { path, type, last_modified } of (await contents.get(folder)).content) {
+    const listing = await contents.get(folder, { content: true });
+    for (const { path, type, last_modified } of listing.content) {
       if (type === "directory") await send(worker, path);
       else if (type === "file" && sent.get(worker).get(path) !== last_modified) {
         sent.get(worker).set(path, last_modified);
