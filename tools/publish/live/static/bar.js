@@ -54,14 +54,19 @@ function state() {
   return [`${stage} Python. ${meanwhile}`, 0.1 + 0.6 * now.downloaded];
 }
 
+function change(element, property, value) {
+  if (element[property] !== value) element[property] = value; // even the same value repaints
+}
+
 // Seconds tick rather than something spinning, which would take processor time from Python.
 function draw() {
   const [text, fraction] = state();
   const waiting = fraction !== undefined;
   if (!waiting) now.since = Date.now();
-  if (line.textContent !== text) line.textContent = text;
-  Object.assign(meter, { hidden: !waiting, value: fraction ?? 0 });
-  seconds.textContent = waiting ? `${Math.round((Date.now() - now.since) / 1000)} s` : "";
+  change(line, "textContent", text);
+  change(meter, "hidden", !waiting);
+  change(meter, "value", fraction ?? 0);
+  change(seconds, "textContent", waiting ? `${Math.round((Date.now() - now.since) / 1000)} s` : "");
   bar.classList.toggle("failed", Boolean(now.failure));
 }
 
