@@ -39,8 +39,8 @@ function patch(old, fresh) {
     if (!own) return old.append(node);
     if (old.matches(".cl-cards") && own.dataset.key !== node.dataset.key) return own.before(node);
     if (own.nodeName !== node.nodeName) return own.replaceWith(node);
-    if (own.nodeType === Node.TEXT_NODE) return void (own.data = node.data);
     if (own.isEqualNode(node)) return;
+    if (own.nodeType === Node.TEXT_NODE) return void (own.data = node.data);
     for (const name of own.getAttributeNames()) {
       if (!node.hasAttribute(name)) own.removeAttribute(name);
     }
