@@ -1,4 +1,4 @@
-"""What the tests call inside Pyodide, where /repo is the repository and /work takes the results."""
+"""What the tests call inside Pyodide. /repo is the repository, and results go in /exchange."""
 
 import json
 import os
@@ -29,7 +29,7 @@ async def run_notebooks(notebooks):
             shown.clear()
             reply = await shell.kernel.run(cell)
             texts[name].append("".join(shown) + "\n".join(reply.get("traceback", [])))
-    Path("/work/texts.json").write_text(json.dumps(texts), encoding="utf-8")
+    Path("/exchange/texts.json").write_text(json.dumps(texts), encoding="utf-8")
 
 
 def run_tests(arguments):
@@ -39,7 +39,7 @@ def run_tests(arguments):
     import courselib
 
     assert "site-packages" in courselib.__file__
-    os.chdir("/work")  # Hypothesis writes where it stands
+    os.chdir("/exchange")  # Hypothesis writes where it stands
     options = ["-q", "--capture=sys", "-p", "no:cacheprovider", "-p", "no:faulthandler"]
     # tests/conftest.py drives browsers.
-    pytest.main([*options, "--noconftest", "--junitxml=/work/report.xml", *arguments])
+    pytest.main([*options, "--noconftest", "--junitxml=/exchange/report.xml", *arguments])

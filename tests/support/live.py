@@ -17,7 +17,7 @@ WAIT = 5 * PATIENCE * 1000  # milliseconds; Python starts slowly on a busy machi
 def call_in_pyodide(runtime, call, work):
     """Make a call, such as "run_tests([])", to a function of in_pyodide.py."""
     start = 'import sys; sys.path.append("/repo"); from tests.support.in_pyodide import *'
-    run_in_pyodide(runtime, f"{start}\n{call}", repo=ROOT, work=work)
+    run_in_pyodide(runtime, f"{start}\n{call}", repo=ROOT, exchange=work)
 
 
 def texts_in_pyodide(runtime, notebooks, work):

@@ -20,7 +20,7 @@ def precompile(folder: Path, lessons: list[Path]) -> None:
     with tempfile.TemporaryDirectory() as work:
         Path(work, "imports.txt").write_text("\n".join(statements), encoding="utf-8")
         program = (STATIC / "compile_imports.py").read_text(encoding="utf-8")
-        run_in_pyodide(folder, program, work=Path(work))
+        run_in_pyodide(folder, program, exchange=Path(work))
         compiled = read_zip(Path(work, "bytecode.zip"))
     listing = read_listing(folder)
     for name, package in listing["packages"].items():

@@ -22,8 +22,8 @@ def name_the_steps(app: Sphinx, document: nodes.document) -> None:
         in_jupyter = heading.replace(" ", "-")
         anchors.setdefault(in_jupyter, (0, section["ids"][0], heading))
         own = [part for part in section.children if not isinstance(part, nodes.section)]
-        errata = [
-            p for p in own if isinstance(p, nodes.block_quote) and " here." in p.astext()[:40]
+        errata = [  # a note that starts "The slides differ here"
+            p for p in own if isinstance(p, nodes.block_quote) and " here" in p.astext()[:40]
         ]
         if len(errata) == 1:
             errata[0]["ids"].append(f"erratum-{section['ids'][0]}")

@@ -1,4 +1,4 @@
-"""Runs in Pyodide: make the imports in /work/imports.txt, and keep the bytecode that they took."""
+"""Runs in Pyodide: make the imports that are listed, and keep the bytecode that they took."""
 
 import marshal
 import sys
@@ -11,13 +11,13 @@ from pathlib import Path
 UNCHECKED = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
 sys.dont_write_bytecode = False  # so that get_code need not compile each module again
-for statement in Path("/work/imports.txt").read_text(encoding="utf-8").splitlines():
+for statement in Path("/exchange/imports.txt").read_text(encoding="utf-8").splitlines():
     with suppress(ModuleNotFoundError):  # what only an instructor's commands need
         exec(statement, {})
 
 specs = [getattr(module, "__spec__", None) for module in list(sys.modules.values())]
 sources = {spec.origin: spec for spec in specs if spec and str(spec.origin).endswith(".py")}
-with zipfile.ZipFile("/work/bytecode.zip", "w") as archive:
+with zipfile.ZipFile("/exchange/bytecode.zip", "w") as archive:
     for origin, spec in sources.items():
         root = max((folder for folder in sys.path if origin.startswith(f"{folder}/")), key=len)
         code = marshal.dumps(spec.loader.get_code(spec.name))
