@@ -114,6 +114,8 @@ class Selection:
         words = data.select_dtypes(exclude="number")
         if 0 < words.shape[1] < data.shape[1]:
             self.notes.append(f"Distances will not use {name_some(words.columns, 20)}.")
+        elif words.shape[1]:
+            self.notes.append("With no numbers, clustering takes a 0/1 column for each value.")
         for _, column in words.items():
             self.notes += doubtful_spellings(column)
         return data[[*data.columns.drop(words.columns), *words.columns]]
