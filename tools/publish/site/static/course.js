@@ -79,6 +79,6 @@ addEventListener("load", async () => {
   watchWidths();
   // Formulas and notes have changed the height of all that is above the step that was linked to.
   await new Promise((resolve) => setTimeout(resolve, 100));
-  if (!readerHasMoved) document.querySelector(":target")?.scrollIntoView({ behavior: "instant" });
+  if (!readerHasMoved) document.querySelector(":target")?.scrollIntoView();
   document.body.classList.add("settled");
 });
