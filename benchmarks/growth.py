@@ -3,7 +3,6 @@
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import courselib as cl
 from benchmarks import inputs
@@ -57,16 +56,6 @@ def _scores_kept() -> bool:
         f"{megabytes(MOST_FOR_SCORES)}, {'met' if met else '**missed**'}",
     )
     return met
-
-
-def _peak(work: Callable[[], Any]) -> float:
-    """The most memory held at once, beyond the input. Tracing is slow, so it is a run apart."""
-    tracemalloc.start()
-    try:
-        work()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
 
 
 def _change(values: list[float], shown: Callable[[float], str]) -> str:

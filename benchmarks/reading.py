@@ -1,8 +1,6 @@
 """`read_table` beside `pandas.read_csv`, on long files that a program wrote."""
 
 import tempfile
-import tracemalloc
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import courselib as cl
-from benchmarks.report import duration, figure, megabytes, row, start_table, take_turn
+from benchmarks.report import duration, figure, megabytes, peak_memory, row, start_table, take_turn
 
 ROWS = 200_000
 MOST_TIME, MOST_MEMORY = 5, 3  # as multiples of pandas'
@@ -41,7 +39,7 @@ def _race(name: str, table: pd.DataFrame, path: Path, rounds: int) -> bool:
     readers = partial(cl.read_table, path), partial(pd.read_csv, path)
     pd.testing.assert_frame_equal(*(read() for read in readers))
     ours, theirs = np.min([[take_turn(read)[0] for read in readers] for _ in range(rounds)], axis=0)
-    our_peak, their_peak = map(_peak, readers)
+    our_peak, their_peak = map(peak_memory, readers)
     met = ours <= MOST_TIME * theirs and our_peak <= MOST_MEMORY * their_peak
     row(
         name, duration(ours), duration(theirs), f"{figure(ours / theirs)}×",
@@ -49,12 +47,3 @@ def _race(name: str, table: pd.DataFrame, path: Path, rounds: int) -> bool:
         f"{MOST_TIME}× and {MOST_MEMORY}× at most, {'met' if met else '**missed**'}",
     )  # fmt: skip
     return met
-
-
-def _peak(work: Callable[[], object]) -> int:
-    tracemalloc.start()
-    try:
-        work()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()

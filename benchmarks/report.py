@@ -3,6 +3,7 @@
 import os
 import platform
 import time
+import tracemalloc
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -21,6 +22,16 @@ def take_turn(work: Callable[[], Any]) -> tuple[float, Any]:
         answer = work()
         times.append(time.perf_counter() - started)
     return min(times), answer
+
+
+def peak_memory(work: Callable[[], Any]) -> float:
+    """The most memory held at once, beyond the input. Tracing is slow, so it is a run apart."""
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def duration(seconds: float) -> str:
