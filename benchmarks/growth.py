@@ -6,7 +6,7 @@ from functools import partial
 
 import courselib as cl
 from benchmarks import inputs
-from benchmarks.report import duration, figure, megabytes, row, start_table, take_turn
+from benchmarks.report import duration, figure, megabytes, peak_memory, row, start_table, take_turn
 
 MOST_FOR_PAIRS = 500e6  # bytes, at 50,000 rows
 MOST_FOR_SCORES = 50e6
@@ -35,7 +35,10 @@ def run(rounds: int) -> bool:
     for work, function, make, n, needs in JOBS:
         sizes = [partial(function, *make(size)) for size in (n, 10 * n)]
         turns = [[take_turn(each)[0] for each in sizes] for _ in range(rounds)]
-        times, peaks = [min(each) for each in zip(*turns, strict=True)], list(map(_peak, sizes))
+        times, peaks = (
+            [min(each) for each in zip(*turns, strict=True)],
+            list(map(peak_memory, sizes)),
+        )
         if needs == PAIRS and peaks[1] > MOST_FOR_PAIRS:
             needs, within_bounds = f"{needs}: **missed**", False
         row(work, f"{n:,} → {10 * n:,}", _change(times, duration), _change(peaks, megabytes), needs)
