@@ -110,6 +110,7 @@ def test_the_room_sees_a_step_at_a_time_and_only_the_speaker_sees_the_answer(pag
         expect(preview).to_contain_text("first", timeout=WAIT)
         notes = speaker.locator(".speaker-controls-notes .value")
         expect(notes).to_have_text("2 min Answer: That (option 2) Hi.", timeout=WAIT)
+        page.wait_for_timeout(1500)  # that window reports a move after half a second
     expect(second).to_be_visible()  # opening that window has not moved the deck
 
 

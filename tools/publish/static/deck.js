@@ -29,9 +29,21 @@ async function start() {
   // The speaker's window lacks the style that hides this second copy of each formula.
   for (const copy of deck.querySelectorAll(".notes mjx-assistive-mml")) copy.remove();
   await Promise.all([...document.fonts].map((font) => font.load().catch(() => {})));
-  if (!location.search.includes("print-pdf")) return Reveal.initialize(DECK);
+  if (!location.search.includes("print-pdf")) return present();
   // Those who know reveal.js ask for its printing view so. They get the pages that Print gives.
   document.querySelector("#on-screen").remove();
   document.querySelector("#on-paper").media = "all";
   deck.classList.add("ready");
+}
+
+function present() {
+  const started = Reveal.initialize(DECK);
+  // The speaker's preview opens on a slide's first step, and would report that as a move, which
+  // takes the room's slide back. So it says nothing until it is ready.
+  const config = Reveal.getConfig();
+  if (config.postMessageEvents) {
+    config.postMessageEvents = false;
+    Reveal.on("ready", () => (Reveal.getConfig().postMessageEvents = true));
+  }
+  return started;
 }
