@@ -106,7 +106,7 @@ def test_the_board_answers_the_hand_and_the_deck_keeps_its_keys(page, hall):
     page.keyboard.press("b")
     for key, step in {"Space": 1, "PageDown": 1, "ArrowRight": 1, "PageUp": -1}.items():
         go_to(page, slide)
-        board.get_by_text("Chemistry").click()
+        card.click()
         page.keyboard.press(key)
         assert position(page) == slide + step
         expect(page.locator("iframe")).to_be_hidden()
@@ -114,7 +114,7 @@ def test_the_board_answers_the_hand_and_the_deck_keeps_its_keys(page, hall):
     go_to(page, slide)
     expect(accuracy).to_contain_text("0.900")
     page.keyboard.press("Tab")  # reached without the mouse, a card has the arrows
-    card.press("ArrowLeft")
+    card.press("ArrowRight")
     expect(accuracy).to_contain_text("0.850", timeout=WAIT)
     assert position(page) == slide
 
@@ -137,7 +137,7 @@ def test_the_board_answers_the_hand_and_the_deck_keeps_its_keys(page, hall):
 def test_with_the_server_gone_the_picture_returns_and_the_lecture_goes_on(page, tmp_path):
     with lecturing(tmp_path) as hall:
         slide, *_ = open_deck(page, hall, "1")
-        go_to(page, slide).get_by_text("Chemistry").click()
+        go_to(page, slide).locator(".cl-card").first.click()
     place = page.locator(".present .widget")
     expect(page.locator("iframe")).to_be_hidden(timeout=WAIT)
     expect(place.locator("img")).to_be_visible()
