@@ -2,12 +2,12 @@
 
 import argparse
 import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from courselib.cli.environment import prefer_this_python
 from courselib.datasets.bundle import NOTEBOOKS
+from courselib.files.writing import write_whole
 from courselib.measures.reference import reference
 
 OFFLINE = [
@@ -43,24 +43,12 @@ def add_missing(folder: Path, files: dict[str, bytes]) -> None:
     """Write each file that `folder` lacks. One that is already there is never written to."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file; name a folder for the lessons.")
-    folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         copy = folder / name
         if not os.path.lexists(copy):
             write_whole(copy, content)
         elif not copy.is_file() or copy.read_bytes() != content:
             print(f"Kept your {name}; for a fresh copy, rename it and run this again.")
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """A file gets its name only once it is complete, so a full disk leaves no half of a lesson."""
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as drafts:
-            draft = Path(drafts, path.name)
-            draft.write_bytes(content)
-            draft.rename(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def reference_notebook() -> bytes:

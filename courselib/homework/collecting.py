@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from courselib.files.writing import write_whole
 from courselib.homework.course import Course, open_course
 from courselib.homework.download import Member, open_download
 from courselib.homework.enrolment import enrol, follow_renaming
@@ -12,7 +13,7 @@ from courselib.homework.lms import read_roster
 from courselib.homework.lms.roster import Roster, Upload
 from courselib.homework.recognition import Recogniser
 from courselib.homework.register import Register, read_register, roster_path, write_register
-from courselib.homework.storage import listing, write_whole
+from courselib.homework.storage import listing
 from courselib.messages import name_some, plural
 
 

@@ -11,6 +11,7 @@ import jinja2
 
 from courselib.exercises.practice_problems import Problem, practice
 from courselib.exercises.values import near, tolerance
+from courselib.files.writing import write_whole
 from courselib.messages import require_count
 from courselib.score import format_number
 from courselib.views.view import show
@@ -43,9 +44,8 @@ def write_exam(
             raise ValueError(
                 f"{folder} holds another exam, whose keys you may need. Name a new folder."
             )
-    folder.mkdir(parents=True, exist_ok=True)
     for path, page in pages.items():
-        path.write_bytes(page.encode())
+        write_whole(path, page.encode())
     return seed
 
 

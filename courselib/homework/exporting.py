@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from courselib.files.writing import write_whole
 from courselib.homework.course import Course, open_course
 from courselib.homework.data import plain_id
 from courselib.homework.grading import refresh
@@ -15,7 +16,7 @@ from courselib.homework.lms import read_roster
 from courselib.homework.lms.roster import Person, Roster
 from courselib.homework.register import Register, read_register, roster_path, write_register
 from courselib.homework.spreadsheet import Row, number, write_keeping_edits
-from courselib.homework.storage import notebooks_in, write_whole
+from courselib.homework.storage import notebooks_in
 from courselib.messages import name_some, plural
 
 EXCUSED = ("EX", "N/A")  # Canvas's words for excused, and for not assigned

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from courselib.files.writing import write_whole
 from courselib.homework.course import Course
 from courselib.homework.download import Member
 from courselib.homework.lms.roster import Upload
 from courselib.homework.register import Entry
-from courselib.homework.storage import digest, notebooks_in, write_whole
+from courselib.homework.storage import digest, notebooks_in
 
 SET_ASIDE = Path("backups", "submitted")
 COPY_NUMBER = re.compile(r"(?:-|\(|Copy|_v?)(\d+)\)?\.[^/]*$")

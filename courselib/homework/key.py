@@ -9,12 +9,13 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import Execute
 from nbgrader.utils import is_solution
 
+from courselib.files.writing import write_whole
 from courselib.homework.converters import first_line
 from courselib.homework.course import SILENT, Course, open_course
 from courselib.homework.flags import about_data, errors
 from courselib.homework.pages import displays, render, sections_of
 from courselib.homework.release import ID_LINE
-from courselib.homework.storage import notebooks_in, read_notebook, write_whole
+from courselib.homework.storage import notebooks_in, read_notebook
 
 MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 

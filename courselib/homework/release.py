@@ -8,9 +8,10 @@ from pathlib import Path
 from sqlalchemy.exc import DatabaseError
 
 from courselib.datasets.bundle import NOTEBOOKS
+from courselib.files.writing import write_whole
 from courselib.homework.converters import first_line, generate_to_staging
 from courselib.homework.course import CONFIG, DESCRIPTION, FORMAT, Course, open_course
-from courselib.homework.storage import digest, notebooks_in, read_notebook, write_json, write_whole
+from courselib.homework.storage import digest, notebooks_in, read_notebook, write_json
 
 TEMPLATES = NOTEBOOKS / "homework"
 SEED_PLACEHOLDER = b"COURSE-SEED"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
+from courselib.files.writing import write_whole
 from courselib.homework.course import Course
 from courselib.homework.data import plain_id
 from courselib.homework.feedback import feedback_page
@@ -15,7 +16,7 @@ from courselib.homework.lateness import TIMESTAMP, apply_penalty
 from courselib.homework.marks import export_marks, import_marks
 from courselib.homework.pages import render
 from courselib.homework.spreadsheet import Row
-from courselib.homework.storage import notebooks_in, read_notebook, write_whole
+from courselib.homework.storage import notebooks_in, read_notebook
 from courselib.homework.submissions import Submission
 
 RECEIPTS = (TIMESTAMP, "submission_secret.txt")

@@ -11,8 +11,9 @@ from typing import TypeVar
 
 from courselib.files.encoding import decode_quietly
 from courselib.files.notices import warn
+from courselib.files.writing import write_whole
 from courselib.homework.course import Course
-from courselib.homework.storage import digest, write_whole
+from courselib.homework.storage import digest
 
 Row = dict[str, str]
 T = TypeVar("T")

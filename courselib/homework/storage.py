@@ -9,6 +9,8 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import rmtree
 
+from courselib.files.writing import write_whole
+
 LITTER = (".", "__MACOSX", "Thumbs.db", "desktop.ini")
 
 
@@ -35,19 +37,6 @@ def parse_notebook(name: str, content: bytes) -> NotebookNode:
 
 def write_json(path: Path, content: Any) -> None:
     write_whole(path, (json.dumps(content, indent=1) + "\n").encode())
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Write a file so that an interruption leaves the old one or the new one, never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:  # which would name the draft, or no file at all
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def remove_folder(folder: Path) -> None:

@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from courselib.files.writing import write_whole
 from courselib.views.formula import as_html, as_text
 from courselib.views.view import Block, blocks_as_html, blocks_as_text
 
@@ -62,16 +63,19 @@ class Passage:
 
 
 def save_page(path: Path, title: str, body: str) -> None:
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(len(OPENING)) not in (b"", OPENING.encode()):
-                raise ValueError(f"{path} exists, and is not a report. Choose another name.")
+    if path.exists() and not (path.is_file() and _is_report(path)):
+        raise ValueError(f"{path} exists, and is not a report. Choose another name.")
     page = (
         f'{OPENING}<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{html.escape(title)}</title>\n<style>{STYLE}</style>\n"
         f"<main><h1>{html.escape(title)}</h1>\n{body}\n</main>\n</html>\n"
     )
-    path.write_bytes(page.encode(errors="replace"))
+    write_whole(path.resolve(), page.encode(errors="replace"))
+
+
+def _is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(OPENING)) in (b"", OPENING.encode())
 
 
 def _part_as_html(part: Any) -> str:

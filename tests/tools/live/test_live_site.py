@@ -148,6 +148,10 @@ def test_a_student_s_first_day_and_second(reader, served, site, tmp_path):
     reader.upload(tmp_path / "mine.csv", "x,group\n0,a\n2,a\n10,b\n14,b\n")
     own = 't = cl.read_table("mine.csv"); print(float(cl.sse(t[["x"]], t["group"])))'
     assert reader.run(own).strip() == "10.0"
+    save = 'report = cl.assess("mine.csv"); report.save("mine.html"); report.save("mine.html")'
+    assert reader.run(save) == ""
+    stored = "async path => (await jupyterapp.serviceManager.contents.get(path)).content"
+    assert page.evaluate(stored, "mine.html").endswith("</html>\n")
 
     expect(page.locator("#course-bar")).to_contain_text("saved in this browser only")
     reader.wait_until_saved()

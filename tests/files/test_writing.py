@@ -1,0 +1,34 @@
+import errno
+from pathlib import Path
+
+import pytest
+
+import courselib as cl
+from courselib.homework.exam import write_exam
+
+
+@pytest.fixture
+def fill_the_disk(monkeypatch):
+    def write_half(path, content):
+        with path.open("wb") as file:
+            file.write(content[: len(content) // 2])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    return lambda: monkeypatch.setattr(Path, "write_bytes", write_half)
+
+
+def test_a_full_disk_leaves_the_earlier_report(tmp_path, fill_the_disk):
+    report, path = cl.assess(cl.load_departments().tfidf.head(6)), tmp_path / "report.html"
+    report.save(path)
+    earlier = path.read_bytes()
+    fill_the_disk()
+    with pytest.raises(OSError, match=r"No space.*report\.html"):
+        report.save(path)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == {path: earlier}
+
+
+def test_a_full_disk_leaves_no_half_of_an_exam_to_block_the_next(tmp_path, fill_the_disk):
+    fill_the_disk()
+    with pytest.raises(OSError, match=r"No space.*exam_A\.html"):
+        write_exam(tmp_path, 1)
+    assert list(tmp_path.iterdir()) == []
