@@ -13,7 +13,7 @@ import pandas as pd
 from scipy import sparse
 
 from courselib.algebra.blocks import KEPT, blocks
-from courselib.algebra.vectors import Matrix, count_above, dense
+from courselib.algebra.vectors import Matrix, count_above, count_entries, dense, per_entry
 from courselib.labels import sorting_order
 from courselib.progress import progress
 
@@ -59,15 +59,19 @@ class NominalTable:
         instead_of_zero = stored - zeros[:, self.attribute_of_pair[len(self.attributes) :]]
         return zeros.sum(axis=1, keepdims=True) + instead_of_zero @ self.has_pair.T
 
-    def counts_by_pair(self) -> Iterator[tuple[np.ndarray, "ValueCounts"]]:
+    def counts_by_pair(self) -> Iterator[tuple[np.ndarray, "ValueCounts | Remainder"]]:
         """Some pairs at a time, with the counts in each cluster "all who have this pair"."""
         width, all_pairs = len(self.attributes), len(self.frequencies)
         holders, non_zero = self.has_pair.T.tocsr(), self.has_attribute.T.tocsr()
-        for band in blocks(all_pairs - width, all_pairs):
-            yield width + np.arange(band.start, band.stop), self.count(holders[band])
         with_zeros = np.flatnonzero(self.frequencies[:width])
-        for band in blocks(len(with_zeros), 8 * all_pairs):  # dense, so small enough for the cache
-            yield with_zeros[band], self.overall - self.count(non_zero[with_zeros[band]])
+        for band in blocks(len(with_zeros), all_pairs):
+            others = self.count(non_zero[with_zeros[band]])
+            yield with_zeros[band], Remainder(self, others)
+            if self.is_binary:  # the others all have the same pair, so one count serves both
+                yield width + with_zeros[band], others
+        uncounted = np.setdiff1d(np.arange(all_pairs - width), with_zeros if self.is_binary else [])
+        for band in blocks(len(uncounted), all_pairs):
+            yield width + uncounted[band], self.count(holders[uncounted[band]])
 
     def excerpt(self, counts: "ValueCounts") -> pd.DataFrame:
         """The first pairs, attribute by attribute, counted overall and in the first clusters."""
@@ -91,13 +95,6 @@ class ValueCounts:
     non_zero: Matrix  # clusters × attributes
     sizes: np.ndarray
 
-    def __sub__(self, part: "ValueCounts") -> "ValueCounts":
-        return ValueCounts(
-            self.stored - dense(part.stored),
-            self.non_zero - dense(part.non_zero),
-            self.sizes - part.sizes,
-        )
-
     def table(self, clusters: slice = slice(None)) -> np.ndarray:
         """Clusters × pairs in full, the zero pairs included."""
         zeros = self.sizes[clusters, None] - dense(self.non_zero[clusters])
@@ -117,6 +114,34 @@ class ValueCounts:
             - 2 * self.sizes * (self.non_zero @ for_zeros)
             + (self.non_zero * self.non_zero) @ for_zeros
         )
+
+
+class Remainder:
+    """The counts among all the documents outside each of some clusters.
+
+    Those that lack a rare term have nearly every other, so a table of these would be dense.
+    """
+
+    def __init__(self, whole: NominalTable, part: ValueCounts) -> None:
+        self.whole, self.part, self.sizes = whole, part, whole.overall.sizes - part.sizes
+
+    def distinct(self) -> np.ndarray:
+        """A pair is absent if the cluster holds all the documents that have it."""
+        stored, non_zero, sizes = self.part.stored, self.part.non_zero, self.part.sizes
+        zeros, frequencies = np.split(self.whole.frequencies, [non_zero.shape[1]])
+        absent = count_entries(stored, stored.data == frequencies[stored.indices])
+        # The cluster has size - non_zero zeros, which is its whole size where nothing is stored.
+        needed, size = zeros[non_zero.indices], per_entry(non_zero, sizes)
+        absent += count_entries(non_zero, size - non_zero.data == needed)
+        absent += (sizes[:, None] == zeros).sum(axis=1) - count_entries(non_zero, size == needed)
+        return len(self.whole.frequencies) - absent
+
+    def sum_of_squares(self, weights: np.ndarray) -> np.ndarray:
+        """(whole - part)², multiplied out."""
+        part, weighted = self.part, self.whole.frequencies * weights
+        for_zeros, for_stored = np.split(weighted, [part.non_zero.shape[1]])
+        cross = part.stored @ for_stored + part.sizes * for_zeros.sum() - part.non_zero @ for_zeros
+        return self.whole.frequencies @ weighted - 2 * cross + part.sum_of_squares(weights)
 
 
 def _number_values(entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -25,11 +25,15 @@ def per_entry(matrix: sparse.csr_array, per_row: np.ndarray) -> np.ndarray:
     return np.repeat(per_row, np.diff(matrix.indptr).astype(np.intp))  # 32 bits in a browser
 
 
+def count_entries(matrix: sparse.csr_array, chosen: np.ndarray) -> np.ndarray:
+    """How many of each row's stored entries are chosen."""
+    return sparse.csr_array((chosen, matrix.indices, matrix.indptr), matrix.shape).sum(axis=1)
+
+
 def count_above(matrix: Matrix, limits: np.ndarray) -> np.ndarray:
     """How many entries of each row exceed that row's limit, which is at least 0."""
     if sparse.issparse(matrix):
-        above = matrix.data > per_entry(matrix, limits), matrix.indices, matrix.indptr
-        return sparse.csr_array(above, matrix.shape).sum(axis=1)
+        return count_entries(matrix, matrix.data > per_entry(matrix, limits))
     return np.count_nonzero(matrix > limits[:, None], axis=1)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from courselib.algebra.centroids import Centred
-from courselib.algebra.nominal import ValueCounts
+from courselib.algebra.nominal import Remainder, ValueCounts
 from courselib.algebra.vectors import dense
 from courselib.measures.description_length import bits_to_choose
 from courselib.measures.similarity import centroid_cosines, pair_cosines, squared_pair_distances
@@ -59,8 +59,8 @@ def mdl(table: Table, n_labels: int | None = None) -> Terms:
     return bits
 
 
-def _counted(table: Table, members: Any) -> ValueCounts:
-    return members if isinstance(members, ValueCounts) else table.nominal.count(members)
+def _counted(table: Table, members: Any) -> ValueCounts | Remainder:
+    return members if isinstance(members, ValueCounts | Remainder) else table.nominal.count(members)
 
 
 def _narrow(vectors: Any) -> np.ndarray:

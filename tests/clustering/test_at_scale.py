@@ -48,12 +48,16 @@ def test_k_means_in_blocks_leaves_each_document_with_its_nearest_centroid(monkey
     [(cl.mdl, {}), (cl.mdl, {"n_labels": 2}), (cl.category_utility, {}),
      (cl.category_utility, {"sum_over": "documents"}), (cl.bic, {})],
 )  # fmt: skip
-@pytest.mark.parametrize("words", [False, True])
-def test_attributes_ranked_at_once_score_as_one_by_one(monkeypatch, measure, options, words):
+@pytest.mark.parametrize(
+    "recode",
+    [lambda t: t, lambda t: t.astype(str), lambda t: (t.iloc[:, 1:] == 1).astype(int)],
+    ids=["numbers", "words", "binary"],
+)
+def test_attributes_ranked_at_once_score_as_one_by_one(monkeypatch, measure, options, recode):
     monkeypatch.setattr(blocks, "CELLS", 200)
     values = np.random.default_rng(0).integers([1, 2, 2, 3, 5, 9], size=(30, 6))
     data = pd.DataFrame(values).assign(ones=1, row=range(30), never_zero=values[:, 3] + 1)
-    data = data.astype(str) if words else data
+    data = recode(data)
     ranking = cl.rank_attributes(data, measure, **options)
     assert ranking.to_dict() == approx({a: measure(data, data[a], **options) for a in data})
 
