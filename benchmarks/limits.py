@@ -8,6 +8,7 @@ import multiprocessing
 import resource
 import tempfile
 import time
+import warnings
 from collections.abc import Callable
 from functools import partial
 from math import isqrt
@@ -33,6 +34,7 @@ Work = Callable[[], Any]
 SHEET = "xl/worksheets/sheet1.xml"
 SHEET_ROW = b"<row>" + b"<c><v>1234.567891</v></c>" * 20 + b"</row>"
 CSV_ROW = b",".join([b"0.%06d"] * 20) + b"\n"
+HEADING = "Größe".encode("cp1252")  # not Unicode, so that a CSV file is read in the slowest way
 
 
 def _split(measure: Any, n: int, _: Path) -> Work:
@@ -61,9 +63,9 @@ def _evaluate(n: int, _: Path) -> Work:
 
 
 def _wide_csv(size: int, folder: Path) -> Work:
-    cells = np.random.default_rng(0).integers(10**6, size=(size // 180 - 1, 20))
+    cells = np.random.default_rng(0).integers(10**6, size=(size // 180 - 2, 20))
     with (folder / "table").open("wb") as file:
-        file.write(b",".join(b"x%d" % column for column in range(20)) + b"\n")
+        file.write(b",".join(HEADING + b"%d" % column for column in range(20)) + b"\n")
         file.writelines(CSV_ROW % tuple(values.tolist()) for values in cells)
     return partial(cl.read_table, folder / "table")
 
@@ -96,7 +98,7 @@ TRIALS = [  # what is tried, its maker, the limit, and a step past it
     ("`evaluate`'s quadratic measures, {:,} × 50", _evaluate,
      isqrt(evaluation.MOST_COMPARISONS), 1),
     ("A CSV file of {:,} bytes", _wide_csv, limits.MAX_BYTES, 1000),
-    ("A CSV file of {:,} × 5", partial(_long_table, b"a,b,c,d,e\n"), limits.MAX_ROWS, 2),
+    ("A CSV file of {:,} × 5", partial(_long_table, HEADING + b",b,c,d,e\n"), limits.MAX_ROWS, 2),
     ("An ARFF file of {:,} × 5", partial(_long_table, ARFF), limits.MAX_ROWS, 2),
     ("A workbook that unpacks to {:,} bytes", _workbook, limits.MAX_BYTES, 1000),
 ]  # fmt: skip
@@ -137,6 +139,7 @@ def _attempt(
     make: Callable[[int, Path], Work], size: int, folder: Path
 ) -> tuple[str, float, float]:
     resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
+    warnings.simplefilter("ignore", cl.TableWarning)  # the guessed encoding
     work, outcome = make(size, folder), "done"
     started = time.perf_counter()
     try:
