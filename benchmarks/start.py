@@ -80,6 +80,7 @@ def make_plain(site: Path, pyodide: Path) -> None:
     settings = json.loads((site / "jupyter-lite.json").read_text(encoding="utf-8"))
     kernel = {"pyodideUrl": "./python/pyodide.mjs", "disablePyPIFallback": True}
     settings["jupyter-config-data"]["litePluginSettings"] = {app.KERNEL_PLUGIN: kernel}
+    settings["jupyter-config-data"]["disabledExtensions"] = []
     (site / "jupyter-lite.json").write_text(json.dumps(settings), encoding="utf-8")
     page = site / "notebooks" / "index.html"
     page.write_text(page.read_text(encoding="utf-8").replace(app.BAR, STILL), encoding="utf-8")

@@ -1,7 +1,6 @@
 """The agglomerative tree, drawn as the slides draw it."""
 
 import numpy as np
-from scipy.cluster.hierarchy import dendrogram
 
 from courselib.clustering.tree import Tree
 from courselib.plots.picture import Picture, canvas, short
@@ -15,6 +14,8 @@ def tree(tree: Tree) -> Picture:
 
     Of a large tree the last merges are drawn, and a leaf may stand for a whole branch.
     """
+    from scipy.cluster.hierarchy import dendrogram  # slow to load, and only needed here
+
     if not isinstance(tree, Tree):
         raise ValueError(
             "tree draws the result of agglomerate(data), which keeps the documents that each "

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from scipy.optimize import linear_sum_assignment
 
 from courselib.algebra.centroids import Centred
 from courselib.algebra.vectors import dense
@@ -61,6 +60,8 @@ def scatter(
 
 def _matched(groups: Partition, first: Partition) -> np.ndarray:
     """For each cluster, the position of the first panel's cluster that it is, or a new position."""
+    from scipy.optimize import linear_sum_assignment  # slow to load, and only needed here
+
     if max(groups.k, first.k) > MOST_IN_LEGEND:  # the colours repeat anyway
         return np.arange(groups.k)
     shared = np.zeros((groups.k, max(groups.k, first.k)))

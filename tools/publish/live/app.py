@@ -15,11 +15,16 @@ APPS = ["notebooks", "tree", "edit", "lab"]
 KERNEL_PLUGIN = f"{KERNEL_EXTENSION}:kernel"
 # The kernel would install these, unless told that they are there. start.mjs supplies them.
 SUPPLIED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
+# Each costs time at every start, and no lesson or homework has a use for it.
+UNUSED = ["audio", "celltags", "logconsole", "lsp", "mermaid", "metadataform", "vega5", "video"]
 SETTINGS = {
     "appName": "Evaluating clusterings",
     "appUrl": "./tree",
     "exposeAppInBrowser": True,  # for bar.js
-    "disabledExtensions": ["@jupyter-notebook/notebook-extension:tab-icon"],  # it has no icons
+    "disabledExtensions": [
+        "@jupyter-notebook/notebook-extension:tab-icon",  # it has no icons
+        *(f"@jupyterlab/{name}-extension" for name in UNUSED),
+    ],
     "litePluginSettings": {
         KERNEL_PLUGIN: {
             "pyodideUrl": "./python/start.mjs",

@@ -39,6 +39,7 @@ def write_runtime(folder: Path, pyodide: Path | None, extra: Iterable[str] = ())
     early = {*wheels.kernel_wheels(), *wheels.KERNEL_NEEDS}
     early |= _providing(modules_loaded_by(USUAL), packages)
     early -= {"fonttools"}  # Pyodide's matplotlib, unlike ours, draws a PNG without it
+    early |= {"pytz", "six"}  # and its pandas imports these
     cdn = None if pyodide else pins.CDN
     write_listing(folder, {"cdn": cdn, "early": sorted(early), "packages": packages})
 

@@ -7,37 +7,46 @@ courselib. It also links every compiled module of a package, of which a lesson u
 import hashlib
 import importlib
 import io
+import re
 import site
 import sys
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
 from pyodide.ffi import JsException
 
+# SciPy unpacks to 48 MB, of which a lesson uses little, so its subpackages wait their turn too.
+SUBPACKAGE = re.compile(r"scipy/[a-z]+(?=/)")
+
 
 class OnDemand:
     """The last finder on sys.meta_path, and so asked only for what is not unpacked yet."""
 
     def __init__(self, packages: dict[str, Any], download: Callable[[str], Any]) -> None:
-        self.waiting, self.download = packages, download
+        self.packages, self.download = packages, download
+        self.waiting = {
+            module: partial(self.unpack, name)
+            for name, package in packages.items()
+            for module in package["imports"]
+        }
 
     def find_spec(self, module: str, *_: Any) -> ModuleSpec | None:
         """Fetches nothing, since libraries ask about packages that they may never import."""
-        for name, package in self.waiting.items():
-            if module in package["imports"]:
-                return ModuleSpec(module, self, loader_state=name)
-        return None
+        return ModuleSpec(module, self) if module in self.waiting else None
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, stand_in: ModuleType) -> None:
-        self.unpack(stand_in.__spec__.loader_state)
-        del sys.modules[stand_in.__name__]
-        importlib.import_module(stand_in.__name__)
+        module = stand_in.__name__
+        self.waiting[module]()
+        del self.waiting[module], sys.modules[module]
+        importlib.invalidate_caches()
+        importlib.import_module(module)
 
     def unpack(self, name: str) -> None:
         advice = "Check the connection and run the cell again, or save and reload the page."
@@ -45,15 +54,20 @@ class OnDemand:
             wheel = self.download(name).to_bytes()
         except JsException:
             raise ImportError(f"{name} could not be downloaded. {advice}") from None
-        if hashlib.sha256(wheel).hexdigest() != self.waiting[name]["sha256"]:
+        if hashlib.sha256(wheel).hexdigest() != self.packages[name]["sha256"]:
             raise ImportError(f"{name} is not the file that this page expects. {advice}")
-        zipfile.ZipFile(io.BytesIO(wheel)).extractall(site.getsitepackages()[0])
-        del self.waiting[name]
-        importlib.invalidate_caches()
+        archive, parts = zipfile.ZipFile(io.BytesIO(wheel)), {}
+        for path in archive.namelist():
+            later = SUBPACKAGE.match(path)
+            parts.setdefault(later and later[0].replace("/", "."), []).append(path)
+        extract = partial(archive.extractall, site.getsitepackages()[0])
+        extract(parts.pop(None))
+        self.waiting |= {module: partial(extract, paths) for module, paths in parts.items()}
 
 
 def install(listing: dict[str, Any], download: Callable[[str], Any]) -> None:
     finder = OnDemand(listing["packages"], download)
     for name in listing["early"]:
         finder.unpack(name)
+    importlib.invalidate_caches()
     sys.meta_path.append(finder)
