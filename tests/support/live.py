@@ -66,17 +66,30 @@ class Reader:
             source,
         )
 
-    def upload(self, path, text):
-        path.write_text(text, encoding="utf-8")
+    def _open_files(self):
         with self.context.expect_page() as opened:
             self.page.get_by_role("link", name="Upload files").click()
         files = opened.value
         files.locator(".jp-DirListing-item").first.wait_for()
+        return files
+
+    def upload(self, path, text):
+        path.write_text(text, encoding="utf-8")
+        files = self._open_files()
         with files.expect_file_chooser() as chooser:
             files.get_by_role("button", name="Upload").click()
         chooser.value.set_files(path)
         files.locator(".jp-DirListing-item", has_text=path.name).wait_for()
         files.close()
+
+    def download_file(self, name):
+        files = self._open_files()
+        files.locator(".jp-DirListing-item", has_text=name).click(button="right")
+        with files.expect_download() as download:
+            files.get_by_role("menuitem", name="Download", exact=True).click()
+        content = download.value.path().read_bytes()
+        files.close()
+        return content
 
     def download(self):
         with self.page.expect_download() as download:

@@ -149,14 +149,16 @@ def test_a_student_s_first_day_and_second(reader, served, site, tmp_path):
     own = 't = cl.read_table("mine.csv"); print(float(cl.sse(t[["x"]], t["group"])))'
     assert reader.run(own).strip() == "10.0"
     save = 'report = cl.assess("mine.csv"); report.save("mine.html"); report.save("mine.html")'
-    assert reader.run(save) == ""
-    stored = "async path => (await jupyterapp.serviceManager.contents.get(path)).content"
-    assert page.evaluate(stored, "mine.html").endswith("</html>\n")
+    assert reader.run(f'{save}; print("saved")').endswith("saved\n")  # after any progress bar
+    assert reader.download_file("mine.html").endswith(b"</html>\n")
 
     expect(page.locator("#course-bar")).to_contain_text("saved in this browser only")
     reader.wait_until_saved()
+    left = board.locator(".cl-card").all_text_contents()
     page.reload()
     assert own in [cell.source for cell in reader.download().cells]
+    expect(board.locator(".cl-card")).to_have_text(left, timeout=WAIT)
+    expect(board).to_contain_text("as you left it")
 
 
 def test_homework_is_done_in_the_browser_and_graded(reader, served, course):

@@ -24,6 +24,11 @@ SETTINGS = {
     "disabledExtensions": [
         "@jupyter-notebook/notebook-extension:tab-icon",  # it has no icons
         *(f"@jupyterlab/{name}-extension" for name in UNUSED),
+        # These need the unused ones.
+        "@jupyterlab/fileeditor-extension:language-server",
+        "@jupyterlab/notebook-extension:language-server",
+        "@jupyterlab/notebook-extension:update-raw-mimetype",
+        "@jupyterlite/application-extension:lsp-connection-manager",
     ],
     "litePluginSettings": {
         KERNEL_PLUGIN: {

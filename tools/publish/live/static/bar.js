@@ -116,8 +116,17 @@ async function runUpTo(panel, id) {
   }
 }
 
+// Before it shows the widgets that a notebook stores, Jupyter asks the kernel for live ones, and
+// JupyterLite never answers. A kernel here is no older than its page, so it has none to add.
+async function letStoredWidgetsShow({ sessionContext }) {
+  const kernel = await until(() => sessionContext.session?.kernel);
+  const none = { content: { status: "ok", comms: {} } };
+  Object.getPrototypeOf(kernel).requestCommInfo = async () => none;
+}
+
 async function follow() {
   const panel = await until(notebook);
+  letStoredWidgetsShow(panel);
   await Promise.all([panel.context.ready, panel.revealed]);
   const offer = (id, onclick) => Object.assign(bar.querySelector(id), { hidden: false, onclick });
   offer("#run-all", () => jupyterapp.commands.execute("notebook:run-all-cells"));
