@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from courselib.measures.catalogue import CATALOGUE
+
 ROOT = Path(__file__).parents[1]
 RELEASED = (ROOT / "tests/support/released_names.txt").read_text(encoding="utf-8").splitlines()[1:]
 
@@ -59,6 +61,33 @@ def test_a_public_class_name_means_one_thing():
         if isinstance(node, ast.ClassDef) and not node.name.startswith("_")
     )
     assert [name for name, count in classes.items() if count > 1] == []
+
+
+def singled_out(tree):
+    """The measures that a module tests for by name, or lists."""
+    for node in ast.walk(tree):
+        is_test = isinstance(node, ast.Compare)
+        if is_test or isinstance(node, ast.List | ast.Tuple | ast.Set | ast.Dict):
+            parts = ast.walk(node) if is_test else ast.iter_child_nodes(node)
+            names = {part.value for part in parts if isinstance(part, ast.Constant)} & {*CATALOGUE}
+            yield from names if is_test or len(names) > 1 else ()
+
+
+def test_only_the_catalogue_singles_out_a_measure():
+    found = {
+        name.removeprefix("courselib."): names
+        for name, tree in modules("courselib").items()
+        if (names := set(singled_out(tree)))
+        and name != "courselib"  # its exports
+        and not name.startswith("courselib.exercises.lessons")  # their questions and options
+    }
+    assert found.pop("measures.catalogue")
+    assert found == {  # these show one measure or a fixed few, and are open to no others
+        "plots.charts": {"silhouette"},
+        "validation.how_many": {"sse", "silhouette", "calinski_harabasz"},
+        "validation.wording": {"silhouette"},
+        "widgets.cost_matrix": {"precision", "recall"},
+    }
 
 
 @pytest.mark.parametrize("line", RELEASED, ids=lambda line: line.split()[0])

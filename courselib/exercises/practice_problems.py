@@ -20,19 +20,6 @@ from courselib.views.formula import as_text
 from courselib.views.view import View, show
 
 SMALLEST = 0.05  # any nearer to 0, and the tolerance would let a guess through
-# What the question must say, because the measure has a choice or a convention.
-TERMS = {
-    "log_likelihood": "Treat the attributes as nominal, and use the natural logarithm.",
-    "category_utility": "Count each distinct value once.",
-    "normal_category_utility": "Use sample standard deviations, and an acuity of 0.1.",
-    "mdl": "Give it in bits. There are two labels.",
-    "bic": "Treat the attributes as nominal, and use the natural logarithm.",
-    "ami": "Over all shuffles, the mutual information averages {expected:.4f} bits.",
-    "entropy": "Give it in bits.",
-    "cohesion": "Use ordered pairs.",
-    "separation": "Use single linkage.",
-}
-BY_COSINE = {"centroid_similarity", "pairwise_similarity"}
 OPTIONS = {"acuity": 0.1, "positive": "A"}  # for the measures that take them
 
 
@@ -99,7 +86,7 @@ def _terms(entry: Measure, score: Score) -> str:
     if entry.by_majority:
         positive = ", and take A as positive" * entry.takes("positive")
         return f"Give each cluster its majority class{positive}."
-    return TERMS.get(entry.name, "").format_map(vars(score.working))
+    return entry.convention.format_map(vars(score.working))
 
 
 def _options(entry: Measure) -> dict[str, Any]:
@@ -107,7 +94,7 @@ def _options(entry: Measure) -> dict[str, Any]:
 
 
 def _draw_counts(entry: Measure, dice: Random) -> tuple[pd.DataFrame, Score]:
-    names = "ABC" if entry.name == "accuracy" else "AB"
+    names = "ABC" if entry.by_majority and not entry.takes("positive") else "AB"
     k = 3 if entry.by_majority else dice.choices([2, 3])[0]
     while True:
         table = pd.DataFrame([dice.choices(range(6), k=k) for _ in names], list(names))
@@ -123,14 +110,14 @@ def _draw_documents(entry: Measure, dice: Random) -> tuple[pd.DataFrame, Score]:
     clusters = [1, 1, 1, 2, 2]
     if entry.needs == "nominal":
         clusters = dice.choices([clusters, [1, 1, 1, 1, 2, 2]])[0]
-        terms = ["exam", "lab", "thesis"] if entry.name == "mdl" else ["exam", "lab"]
+        terms = ["exam", "lab", "thesis"][: entry.practice_width]
         columns = {term: dice.choices([0, 1], k=len(clusters)) for term in terms}
-    elif entry.name in BY_COSINE:
+    elif entry.made_of == "cosines":  # a zero vector has none
         x, y = zip(
             *dice.choices([(x, y) for x in range(5) for y in range(5)][1:], k=5), strict=True
         )
         columns = {"x": list(x), "y": list(y)}
-    elif entry.name == "sse":
+    elif entry.practice_width == 2:
         columns = {name: dice.choices(range(8), k=5) for name in "xy"}
     else:  # points on a line, so that distances need no square roots
         columns = {"x": np.cumsum(dice.choices(range(1, 8), k=5)).tolist()}

@@ -12,11 +12,12 @@ import jinja2
 from courselib.exercises.practice_problems import Problem, practice
 from courselib.exercises.values import near, tolerance
 from courselib.files.writing import write_whole
+from courselib.measures.catalogue import CATALOGUE, MAIN
 from courselib.messages import require_count
 from courselib.score import format_number
 from courselib.views.view import show
 
-MEASURES = ("sse", "category_utility", "mdl", "accuracy", "f_measure", "entropy")  # the chapter's
+MEASURES = tuple(name for name in MAIN if CATALOGUE[name].made_of != "cosines")  # slow on paper
 MOST_VARIANTS = 100
 TRIES = 30  # to find a problem whose answer no other variant has
 

@@ -1,6 +1,6 @@
 """Every measure, with what it needs and how to read it.
 
-`evaluate`, the scoreboards, the reference page and the invariance tests all read this list.
+`evaluate`, the scoreboards, the report, the practice problems and the reference page all read it.
 """
 
 import inspect
@@ -40,9 +40,12 @@ class Measure:
     note: str = ""  # where definitions differ
     compares_all: Literal["", "documents", "clusters"] = ""  # with each document: slow when large
     adds_distances: bool = False  # rather than taking the least or the greatest
+    made_of: Literal["", "cosines", "distances within", "distances between"] = ""  # if only these
     by_majority: bool = False  # it gives each cluster its majority class, unless told otherwise
     fast_form: Callable[..., fast_forms.Terms] | None = None
     if_zero: str = ""  # why a score of 0 may say nothing about the clusters
+    convention: str = ""  # what a practice problem must state; {names} come from the working
+    practice_width: int = 1  # the attributes that such a problem has
 
     @property
     def name(self) -> str:
@@ -80,6 +83,7 @@ class Measure:
 
 
 HIGHER, LOWER = True, False
+_NOMINAL_IN_NATS = "Treat the attributes as nominal, and use the natural logarithm."
 
 _MEASURES = [
     Measure(
@@ -88,21 +92,21 @@ _MEASURES = [
         r"\sum_j \sum_{x \in D_j} \lVert x - c_j \rVert^2",
         sklearn="KMeans.inertia_", weka="Within cluster sum of squared errors",
         note="Weka's SimpleKMeans rescales every attribute to 0-1 first, unless told not to.",
-        fast_form=fast_forms.sse,
+        fast_form=fast_forms.sse, practice_width=2,
     ),
     Measure(
         similarity.centroid_similarity, "Centroid similarity", "numbers", -inf, inf, HIGHER,
         2, "Centroid similarity",
         r"\sum_j \sum_{d \in D_j} \cos(c_j, d)",
         note="For n documents of unit length it lies between 0 and n.",
-        fast_form=fast_forms.centroid_similarity,
+        made_of="cosines", fast_form=fast_forms.centroid_similarity, practice_width=2,
     ),
     Measure(
         similarity.pairwise_similarity, "Pairwise similarity", "numbers", 0, inf, HIGHER,
         2, "Pairwise and intracluster similarity",
         r"\frac{1}{2} \sum_j \frac{1}{n_j} \sum_{d, e \in D_j} \cos(d, e)",
         note="At most n/2. The slides call it equivalent to centroid similarity; it is not.",
-        fast_form=fast_forms.pairwise_similarity,
+        made_of="cosines", fast_form=fast_forms.pairwise_similarity, practice_width=2,
     ),
     Measure(
         probabilistic.log_likelihood, "Log-likelihood", "nominal", -inf, 0, HIGHER,
@@ -111,7 +115,7 @@ _MEASURES = [
         sklearn="GaussianMixture.score", weka="Log likelihood (EM)",
         note="Both peers report the mean per document, for a mixture that they fit themselves. "
         'With model="normal" the value can be positive.',
-        compares_all="clusters",
+        compares_all="clusters", convention=_NOMINAL_IN_NATS, practice_width=2,
     ),
     Measure(
         probabilistic.bic, "Bayesian information criterion", "nominal", 0, inf, LOWER,
@@ -121,7 +125,7 @@ _MEASURES = [
         note="L is the log-likelihood, and p the number of parameters. scikit-learn's is "
         'model="normal" with diagonal covariances, for a mixture that it fits itself; it can be '
         "negative. R's mclust reverses the sign.",
-        compares_all="clusters",
+        compares_all="clusters", convention=_NOMINAL_IN_NATS, practice_width=2,
     ),
     Measure(
         probabilistic.category_utility, "Category utility", "nominal", 0, inf, HIGHER,
@@ -131,6 +135,7 @@ _MEASURES = [
         note='The slides\' worked example is sum_over="documents". A missing value counts as a '
         "value of its own.",
         fast_form=fast_forms.category_utility,
+        convention="Count each distinct value once.", practice_width=2,
     ),
     Measure(
         probabilistic.normal_category_utility, "Normal category utility", "numbers", -inf, inf,
@@ -142,6 +147,7 @@ _MEASURES = [
         note="σ is the sample standard deviation, never below acuity. Weka's default acuity of 1 "
         "is kept, and gives 0 for data that vary less than that.",
         if_zero="whenever the data vary by less than its acuity",
+        convention="Use sample standard deviations, and an acuity of {acuity}.",
     ),
     Measure(
         description_length.mdl, "Description length", "nominal", 0, inf, LOWER,
@@ -150,20 +156,21 @@ _MEASURES = [
         note="Bits, for r attributes with T attribute-value pairs, t_j of them in cluster j, and "
         "ℓ labels. The slides always have n_labels=2; the default is one label per cluster.",
         fast_form=fast_forms.mdl,
+        convention="Give it in bits. There are two labels.", practice_width=3,
     ),
     Measure(
         geometry.cohesion, "Cohesion", "numbers", 0, inf, LOWER,
         8, "Cohesion and separation",
         r"\sum_j \sum_{x, y \in D_j} \operatorname{dist}(x, y)",
-        note="Pairs are ordered, so each distance counts twice.",
-        compares_all="documents", adds_distances=True,
+        note="Pairs are ordered, so each distance counts twice.", convention="Use ordered pairs.",
+        compares_all="documents", adds_distances=True, made_of="distances within",
     ),
     Measure(
         geometry.separation, "Separation", "numbers", 0, inf, HIGHER,
         8, "Cohesion and separation",
         r"\min_{j \ne l} \operatorname{dist}(D_j, D_l)",
         note="Single linkage unless told otherwise; the closest two clusters count.",
-        compares_all="documents",
+        compares_all="documents", made_of="distances between", convention="Use single linkage.",
     ),
     Measure(
         geometry.dunn, "Dunn index", "numbers", 0, inf, HIGHER,
@@ -227,7 +234,7 @@ _MEASURES = [
         external.entropy, "Entropy", "classes", 0, inf, LOWER,
         7, "The entropy of a clustering",
         r"-\sum_j \frac{n_j}{n} \sum_i p_{ij} \log_2 p_{ij}",
-        note="At most log₂ m bits for m classes.",
+        note="At most log₂ m bits for m classes.", convention="Give it in bits.",
     ),
     Measure(
         information.homogeneity, "Homogeneity", "classes", 0, 1, HIGHER,
@@ -256,6 +263,7 @@ _MEASURES = [
         sklearn="adjusted_mutual_info_score",
         note="I is the mutual information, NMI's numerator. Shuffled labels score 0 on average, "
         "whatever k is; a clustering that does worse is negative.",
+        convention="Over all shuffles, the mutual information averages {expected:.4f} bits.",
     ),
     Measure(
         pairs.pairwise_precision, "Pairwise precision", "classes", 0, 1, HIGHER,
@@ -294,6 +302,18 @@ _MEASURES = [
 ]  # fmt: skip
 
 CATALOGUE = {measure.name: measure for measure in _MEASURES}
+
+# The chapter's main measures: those of a board or an exam for which nobody has named any.
+MAIN = ["sse", "centroid_similarity", "category_utility", "mdl", "accuracy", "f_measure", "entropy"]
+# What a report shows for each kind of data, and against classes, the most telling first.
+_FOR_NOMINAL = ["silhouette", "category_utility", "bic", "calinski_harabasz"]
+REPORTED = {
+    "numbers": ["silhouette", "calinski_harabasz", "davies_bouldin", "dunn"],
+    "text": ["silhouette", "centroid_similarity", "calinski_harabasz", "davies_bouldin"],
+    "binary": _FOR_NOMINAL,
+    "words": _FOR_NOMINAL,
+    "classes": ["adjusted_rand", "ami", "accuracy"],
+}
 
 
 def look_up(measure: Any) -> tuple[Measure, dict[str, Any]]:

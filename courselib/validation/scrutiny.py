@@ -13,7 +13,7 @@ from courselib.algebra.distances import squared_distances
 from courselib.algebra.vectors import scale_rows, squared_lengths
 from courselib.contingency import contingency
 from courselib.labels import Partition, read_labels
-from courselib.measures.catalogue import CATALOGUE
+from courselib.measures.catalogue import CATALOGUE, REPORTED
 from courselib.score import UndefinedError
 from courselib.validation.clusterable import Points, among, sample
 from courselib.validation.finding import LEVEL
@@ -27,14 +27,6 @@ from courselib.validation.valleys import valleys
 
 MOST_ROWS, YARDSTICKS = 2000, 5
 K_MEANS, LUCK = "k-means", "without structure"
-FOR_NOMINAL = ["silhouette", "category_utility", "bic", "calinski_harabasz"]
-SUITED = {
-    "numbers": ["silhouette", "calinski_harabasz", "davies_bouldin", "dunn"],
-    "text": ["silhouette", "centroid_similarity", "calinski_harabasz", "davies_bouldin"],
-    "binary": FOR_NOMINAL,
-    "words": FOR_NOMINAL,
-}
-WITH_CLASSES = ["adjusted_rand", "ami", "accuracy"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +122,7 @@ def _scores(
 ) -> pd.DataFrame:
     """Every column has the same k and the same number of rows."""
     random, (own,) = np.random.default_rng(seed), rivals.values()
-    internal = SUITED[points.kind][: None if classes is None else 3]
+    internal = REPORTED[points.kind][: None if classes is None else 3]
     if K_MEANS not in rivals:
         rivals = rivals | {K_MEANS: k_means_of_all(points, own.k, seed)}
     made = islice(references(points, random), YARDSTICKS)
@@ -144,7 +136,7 @@ def _scores(
     }
     if classes is not None:
         shuffles = [among(own, random.permutation(len(own))) for _ in range(20 * YARDSTICKS)]
-        for name in WITH_CLASSES:
+        for name in REPORTED["classes"]:
             measure = CATALOGUE[name].function
             rows[name] = [
                 *(float(measure(classes, rival)) for rival in rivals.values()),

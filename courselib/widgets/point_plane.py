@@ -156,13 +156,15 @@ class Plane:
         )  # fmt: skip
 
     def _distances(self) -> list[Markup]:
-        """Lines along the distances that the chosen cohesion or separation is made of."""
-        score = None if self.chosen is None else self.readings[self.chosen]
-        if not isinstance(score, Score) or score.measure not in ("cohesion", "separation"):
+        """Lines along the distances that the chosen score is made of."""
+        if self.chosen is None:
+            return []
+        judge, score = self.panel[self.chosen], self.readings[self.chosen]
+        if not isinstance(score, Score) or not judge.entry.made_of.startswith("distances"):
             return []
         found, values = score.working, self.points.values
         groups = [values[found.clusters.codes == at] for at in range(found.clusters.k)]
-        if score.measure == "cohesion":
+        if judge.entry.made_of == "distances within":
             return [self.axes.line("faint", pair) for g in groups for pair in combinations(g, 2)]
         closest = found.per_cluster.argmin()
         ends = groups[closest], groups[found.nearest[closest]]
@@ -171,7 +173,7 @@ class Plane:
         pairs = list(product(*ends))
         if found.linkage == "average":
             return [self.axes.line("faint", pair) for pair in pairs]
-        metric = read_metric(self.panel[self.chosen or 0].options.get("metric", "euclidean"))
+        metric = read_metric(judge.options.get("metric", "euclidean"))
         if metric.is_cosine:
             ends = read_data(ends[0]).unit_vectors, read_data(ends[1]).unit_vectors
         return [self.axes.line("link", pairs[abs(metric.between(*ends) - score).argmin()])]

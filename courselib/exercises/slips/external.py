@@ -39,17 +39,19 @@ def accuracy(score: Score, w: Any) -> Slips:
 
 
 def precision(score: Score, w: Any) -> Slips:
-    is_precision = score.measure == "precision"
-    counted, ignored = (w.fp, w.fn) if is_precision else (w.fn, w.fp)
+    return {IS_RECALL: share(w.tp, w.fn)} | _rate(w, counted=w.fp, ignored=w.fn)
+
+
+def recall(score: Score, w: Any) -> Slips:
+    return {IS_PRECISION: share(w.tp, w.fp)} | _rate(w, counted=w.fn, ignored=w.fp)
+
+
+def _rate(w: Any, counted: int, ignored: int) -> Slips:
     return {
-        IS_RECALL if is_precision else IS_PRECISION: share(w.tp, ignored),
         "That takes the wrong side as positive.": share(w.tn, ignored),
         "That is the accuracy. Leave the true negatives out.": share(w.tp + w.tn, w.fp + w.fn),
         "That counts the mistakes. Put TP on top.": share(counted, w.tp),
     }
-
-
-recall = precision  # the same slips, with FP and FN changing places
 
 
 def f_measure(score: Score, w: Any) -> Slips:
@@ -89,17 +91,19 @@ def entropy(score: Score, w: Any) -> Slips:
 
 
 def homogeneity(score: Score, w: Any) -> Slips:
-    other = "completeness" if score.measure == "homogeneity" else "homogeneity"
+    return _share_of_doubt(score, w, "completeness", w.of_clusters)
+
+
+def completeness(score: Score, w: Any) -> Slips:
+    return _share_of_doubt(score, w, "homogeneity", w.of_classes)
+
+
+def _share_of_doubt(score: Score, w: Any, other: str, other_entropy: float) -> Slips:
     return {
         "That is the mutual information. It has still to be divided.": w.information,
         "That is the share of the doubt that remains. Take it from 1.": 1 - score,
-        f"That is the {other}. Divide by the other entropy.": (
-            w.information / (w.of_clusters if other == "completeness" else w.of_classes)
-        ),
+        f"That is the {other}. Divide by the other entropy.": w.information / other_entropy,
     }
-
-
-completeness = homogeneity  # the same slips, with the two entropies changing places
 
 
 def nmi(score: Score, w: Any) -> Slips:

@@ -10,20 +10,10 @@ from pandas.api.types import is_list_like
 from courselib.algebra.vectors import dense
 from courselib.evaluation import Subjects
 from courselib.labels import Partition
-from courselib.measures.catalogue import look_up
+from courselib.measures.catalogue import MAIN, look_up
 from courselib.table import Table
 from courselib.widgets.toolkit.chapter import is_departments
 from courselib.widgets.toolkit.scoreboard import Judge
-
-USUAL = [
-    "sse",
-    "centroid_similarity",
-    "category_utility",
-    "mdl",
-    "accuracy",
-    "f_measure",
-    "entropy",
-]
 
 
 def appoint(
@@ -35,7 +25,7 @@ def appoint(
     """
     panel = _Panel(table, classes)
     if measures is None:
-        for name in USUAL:
+        for name in MAIN:
             with suppress(ValueError):
                 panel.add(name)
     else:
