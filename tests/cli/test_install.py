@@ -31,6 +31,11 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 NOT_UTF_8 = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 WAIT = PATIENCE * 1000
+PASTE = """(editor, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+}"""
 
 
 def needed_by(requirements, extras=()):
@@ -197,11 +202,14 @@ def test_lab_opens_the_first_lesson_and_its_board_works(page, installed, tmp_pat
         expect(accuracy).to_contain_text("0.950", timeout=WAIT)
         expect(page.get_by_text("Jupyter news")).to_have_count(0)
 
+        # No keys are sent: JupyterLab focuses a new cell in its own time, and would take them.
         page.locator(".jp-CodeCell", has=accuracy).locator(".jp-InputPrompt").click()
-        page.keyboard.press("b")
-        page.locator(".jp-Cell.jp-mod-active", has_not=accuracy).locator(".cm-content").click()
-        page.keyboard.type("'Chemistry is in ' + board.clusters.Chemistry ")
-        page.keyboard.press("Control+Enter")
+        toolbar = page.locator(".jp-NotebookPanel-toolbar")
+        toolbar.locator("[data-command='notebook:insert-cell-below']").click()
+        page.locator(".jp-CodeCell.jp-mod-active", has_not=accuracy).locator(
+            ".cm-content"
+        ).evaluate(PASTE, "'Chemistry is in ' + board.clusters.Chemistry")
+        toolbar.locator("[data-command='notebook:run-cell-and-select-next']").click()
         expect(page.get_by_text("Chemistry is in B")).to_be_visible(timeout=WAIT)
         assert [fault for fault in faults if "://" in fault and not fault.startswith(url)] == []
     assert (tmp_path / "clustering-course" / LESSONS[0].name).is_file()
