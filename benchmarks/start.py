@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.report import duration, megabytes, row, start_table
 from tools.browser import PROJECTOR, chromium
 from tools.publish.live import app, pins, runtime, wheels
-from tools.publish.live.bytecode import precompile
+from tools.publish.live.build import speed_up
 from tools.publish.live.server import serve
 from tools.publish.sources import LESSONS, ROOT
 
@@ -52,7 +52,7 @@ def build_sites(work: Path, pyodide: Path) -> dict[str, Path]:
     app.write_app(default, {LESSON.name: LESSON.read_bytes()})
     runtime.write_runtime(default / "python", pyodide)
     make_plain(shutil.copytree(default, plain), pyodide)
-    precompile(shutil.copytree(default, hosted) / "python", LESSONS)
+    speed_up(shutil.copytree(default, hosted) / "python")
     return {PLAIN: plain, DEFAULT: default, HOSTED: hosted}
 
 

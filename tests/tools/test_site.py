@@ -90,7 +90,7 @@ def test_a_lesson_can_be_run_and_downloaded_and_has_its_answers(site, lesson):
     download = article.find("a", string="Download the notebook")
     assert (path.parent / download["href"]).read_bytes() == lesson.read_bytes()
     links = article.select("a.run")
-    assert all(re.fullmatch(r"Run in your browser downloads about \d+ MB", a.text) for a in links)
+    assert all(re.fullmatch(r"Run in your browser downloads up to \d+ MB", a.text) for a in links)
     queries = [parse_qs(urlsplit(link["href"]).query) for link in links]
     assert {query["path"][0] for query in queries} == {lesson.name}
     exercises = [cell for cell in cells if re.search(r"\bcheck\(", cell.source)]

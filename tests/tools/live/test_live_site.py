@@ -5,7 +5,9 @@ import json
 import re
 import subprocess
 import sys
+import tarfile
 import zipfile
+import zlib
 
 import nbformat
 import pytest
@@ -15,6 +17,7 @@ from tests.support.lessons import LESSONS, code_cells, read
 from tests.support.live import WAIT, new_reader, texts_in_pyodide
 from tools.browser import centre, drag
 from tools.publish.live import pins
+from tools.publish.live.node import run_in_pyodide
 from tools.publish.live.runtime import read_listing
 from tools.publish.live.server import serve
 from tools.publish.sources import ROOT
@@ -35,6 +38,13 @@ table = pd.DataFrame({"town": ["Besançon", "Orléans", "Nîmes", "Évry"], "x":
 table.to_excel("towns.xlsx", index=False)
 table.to_csv("towns.csv", index=False, encoding="cp1252")
 print([cl.read_table(name)["town"].tolist()[0] for name in ["towns.xlsx", "towns.csv"]])
+"""
+CHECKSUMS = """
+import json, pathlib, site, zlib
+root = pathlib.Path(site.getsitepackages()[0])
+files = [path for path in root.rglob("*") if path.is_file()]
+sums = {str(path.relative_to(root)): zlib.crc32(path.read_bytes()) for path in files}
+pathlib.Path("/exchange/sums.json").write_text(json.dumps(sums))
 """
 
 
@@ -95,11 +105,22 @@ def test_the_pins_are_what_pyodide_s_makers_list(pyodide):
 
 def test_what_is_slow_to_compile_comes_compiled(site):
     folder = site / "live" / "python"
-    compiled = {"pandas-*": "pandas/core/frame.pyc", "python_stdlib*": "asyncio/tasks.pyc"}
-    compiled["courselib-*"] = "courselib/__pycache__/score.cpython-314.pyc"
-    for pattern, name in compiled.items():
-        with zipfile.ZipFile(next(folder.glob(pattern))) as archive:
-            assert name in archive.namelist()
+    for name in ["pandas/core/frame.pyc", "courselib/__pycache__/score.cpython-314.pyc"]:
+        with tarfile.open(next(folder.glob(f"{name.partition('/')[0]}-*.pack"))) as pack:
+            assert name in pack.getnames()
+    with zipfile.ZipFile(folder / pins.STDLIB) as archive:
+        assert "asyncio/tasks.pyc" in archive.namelist()
+
+
+def test_the_browser_unpacks_what_tarfile_does(site, tmp_path):
+    folder, expected = site / "live" / "python", {}
+    for path in folder.glob("*.pack"):
+        with tarfile.open(path) as pack:
+            expected |= {one.name: zlib.crc32(pack.extractfile(one).read()) for one in pack}
+    run_in_pyodide(folder, CHECKSUMS, exchange=tmp_path)
+    unpacked = json.loads((tmp_path / "sums.json").read_text(encoding="utf-8"))
+    assert "numpy/__init__.pyc" in expected
+    assert {name: unpacked.get(name) for name in expected} == expected
 
 
 @pytest.fixture
@@ -129,10 +150,13 @@ def test_a_student_s_first_day_and_second(reader, served, site, tmp_path):
     board = page.locator(".cl-widget:has(.cl-card)").last
     expect(board).to_be_in_viewport(timeout=WAIT)
     reader.wait_until_ready()
-    assert served.megabytes() == pytest.approx(promised, rel=0.1)
-    packages = read_listing(site / "live" / "python")["packages"]
+    folder = site / "live" / "python"
+    spared = sum(part.stat().st_size for part in {*folder.glob("scipy.*")} - served.sent.keys())
+    assert served.megabytes() <= promised
+    assert served.megabytes() + spared / 1e6 == pytest.approx(promised, rel=0.1)
+    packages = read_listing(folder)["packages"]
     fetched = {path.name for path in served.sent}
-    for unused in ["scikit-learn", "openpyxl", "jedi"]:
+    for unused in ["scikit-learn", "openpyxl", "jedi", "scipy.stats"]:
         assert packages[unused]["url"].partition("?")[0] not in fetched
 
     page.keyboard.press("Shift")  # the reader takes over the scrolling

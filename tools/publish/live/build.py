@@ -1,6 +1,7 @@
 """The whole live site, from its parts."""
 
 import shutil
+from math import ceil
 from pathlib import Path
 
 from courselib.cli.lab import reference_notebook
@@ -8,6 +9,7 @@ from tools.publish.live import pins
 from tools.publish.live.app import APP_SIZE, write_app
 from tools.publish.live.bytecode import precompile
 from tools.publish.live.node import find_node
+from tools.publish.live.packs import pack_early
 from tools.publish.live.runtime import download_size, write_runtime
 from tools.publish.sources import LESSONS
 
@@ -15,7 +17,7 @@ from tools.publish.sources import LESSONS
 def build_live(
     folder: Path, pyodide: Path | None = None, course: Path | None = None
 ) -> dict[str, int]:
-    """Build it afresh in `folder`, and return the megabytes that each lesson downloads.
+    """Build it afresh in `folder`, and return the most megabytes that each lesson downloads.
 
     `pyodide` is a release to host with the site, and `course` a folder of homework.
     """
@@ -29,11 +31,18 @@ def build_live(
     write_app(folder, files)
     runtime = folder / "python"
     write_runtime(runtime, pyodide)
-    if pyodide and find_node():
+    if pyodide:
+        speed_up(runtime)
+    return {one.stem: ceil((APP_SIZE + download_size(runtime, one)) / 1e6) for one in LESSONS}
+
+
+def speed_up(runtime: Path) -> None:
+    """What can be done only to packages that the site hosts itself."""
+    if find_node():
         precompile(runtime, LESSONS)
-    elif pyodide:
+    else:
         print("Node.js was not found, so nothing is precompiled, and lessons will start slowly.")
-    return {one.stem: round((APP_SIZE + download_size(runtime, one)) / 1e6) for one in LESSONS}
+    pack_early(runtime)
 
 
 def released_homework(course: Path) -> dict[str, bytes]:

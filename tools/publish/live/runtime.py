@@ -77,12 +77,16 @@ def write_listing(folder: Path, listing: dict[str, Any]) -> None:
 
 
 def download_size(folder: Path, lesson: Path) -> int:
-    """The bytes of the runtime, the early packages, and those that the lesson itself imports."""
+    """The bytes of the runtime, the early packages, and those that the lesson itself imports.
+
+    A package counts whole, though a lesson may leave some of its parts unfetched (see packs.py).
+    """
     listing = read_listing(folder)
     packages, early = listing["packages"], set(listing["early"])
     modules = {re.split(r"[ .,]", statement)[1] for statement in lesson_imports(lesson)}
     used = early | wheels.needed(_providing(modules, packages) - early)
-    return pins.PINS["runtime_size"] + sum(packages[name]["size"] for name in used)
+    parts = [package for name, package in packages.items() if name.partition(".")[0] in used]
+    return pins.PINS["runtime_size"] + sum(part["size"] for part in parts)
 
 
 def _providing(modules: set[str], packages: dict[str, Any]) -> set[str]:

@@ -41,7 +41,7 @@ def run_link(app: Sphinx, lesson: str, cell: NotebookNode, root: str, text: str 
     query = urlencode({"path": f"{lesson}.ipynb", "run": cell.id})
     return Markup(
         '<a class="run" href="{}live/notebooks/index.html?{}">{} in your browser'
-        " <small>downloads about {} MB</small></a>"
+        " <small>downloads up to {} MB</small></a>"
     ).format(root, query, text, app.config.megabytes[lesson])
 
 

@@ -11,15 +11,18 @@ import re
 import site
 import sys
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib.machinery import ModuleSpec
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from pyodide.ffi import JsException
 
+FOLDER = site.getsitepackages()[0]
 # SciPy unpacks to 48 MB, of which a lesson uses little, so its subpackages wait their turn too.
+# A site that hosts SciPy has split it already, and only the CDN's comes whole.
 SUBPACKAGE = re.compile(r"scipy/[a-z]+(?=/)")
 
 
@@ -58,16 +61,21 @@ class OnDemand:
             raise ImportError(f"{name} is not the file that this page expects. {advice}")
         archive, parts = zipfile.ZipFile(io.BytesIO(wheel)), {}
         for path in archive.namelist():
-            later = SUBPACKAGE.match(path)
+            later = SUBPACKAGE.match(path) if name == "scipy" else None
             parts.setdefault(later and later[0].replace("/", "."), []).append(path)
-        extract = partial(archive.extractall, site.getsitepackages()[0])
+        extract = partial(archive.extractall, FOLDER)
         extract(parts.pop(None))
         self.waiting |= {module: partial(extract, paths) for module, paths in parts.items()}
 
 
-def install(listing: dict[str, Any], download: Callable[[str], Any]) -> None:
-    finder = OnDemand(listing["packages"], download)
-    for name in listing["early"]:
+def install(packages: dict[str, Any], early: Iterable[str], download: Callable[[str], Any]) -> None:
+    finder = OnDemand(packages, download)
+    for name in early:
         finder.unpack(name)
     importlib.invalidate_caches()
     sys.meta_path.append(finder)
+    # Each look at the reader's folder is a round trip to the page, so imports try it last.
+    sys.path.sort(key=lambda entry: entry == "")
+    # Where a system has no time zones, importing pandas makes dateutil parse all of its own.
+    Path("/usr/share").mkdir(parents=True, exist_ok=True)
+    Path("/usr/share/zoneinfo").symlink_to(Path(FOLDER, "pytz", "zoneinfo"))

@@ -1,6 +1,7 @@
 // Stands in for pyodide.mjs in the kernel's worker. It starts the real one, and gives it the
 // packages of packages.json, the early ones at once and the rest when first imported (see on_demand.py).
 const here = (path) => new URL(path, import.meta.url).href;
+const isPack = (url) => url.endsWith(".pack"); // see packs.py
 const tellPage = (news) => globalThis.postMessage?.({ course: news });
 
 async function get(url, options) {
@@ -27,16 +28,44 @@ function getNow(url, name) {
 async function fetchEarly(packages) {
   const total = packages.reduce((sum, { size }) => sum + size, 0);
   let arrived = 0;
+  const percent = () => Math.floor((100 * arrived) / total);
   const fetchOne = async ({ url }) => {
     const counter = new TransformStream({
       transform(chunk, stream) {
-        tellPage({ downloaded: (arrived += chunk.length) / total });
+        const before = percent();
+        arrived += chunk.length;
+        if (percent() > before) tellPage({ downloaded: percent() / 100 });
         stream.enqueue(chunk);
       },
     });
-    return [url, await new Response((await get(url)).body.pipeThrough(counter)).arrayBuffer()];
+    let body = (await get(url)).body.pipeThrough(counter);
+    if (isPack(url)) body = body.pipeThrough(new DecompressionStream("gzip"));
+    return [url, await new Response(body).arrayBuffer()];
   };
   return new Map(await Promise.all(packages.map(fetchOne)));
+}
+
+// In a tar, each file is a header of 512 bytes and then its content, padded to the next 512.
+function untar({ FS }, tar, folder) {
+  const decoder = new TextDecoder();
+  let made;
+  for (let at = 0; tar[at]; ) {
+    const field = (from, to) => decoder.decode(tar.subarray(at + from, at + to)).split("\0")[0];
+    const path = [folder, field(345, 500), field(0, 100)].filter(Boolean).join("/");
+    const size = parseInt(field(124, 136), 8);
+    const parent = path.slice(0, path.lastIndexOf("/"));
+    if (parent !== made) FS.mkdirTree((made = parent));
+    FS.writeFile(path, tar.subarray(at + 512, at + 512 + size), { canOwn: true });
+    at += 512 * (1 + Math.ceil(size / 512));
+  }
+}
+
+// For each compiled module that is imported, Emscripten searches its table of symbols for the
+// unresolved. Python's own 9,000 are resolved: on the prototype, they are found but not searched.
+function setAsideResolved(symbols = {}) {
+  const resolved = Object.entries(symbols).filter(([, address]) => address.value !== -1);
+  Object.setPrototypeOf(symbols, Object.fromEntries(resolved));
+  for (const [name] of resolved) delete symbols[name];
 }
 
 async function start({ packages: _, ...options }) {
@@ -49,6 +78,7 @@ async function start({ packages: _, ...options }) {
     fetchEarly(listing.early.map((name) => listing.packages[name])),
     get("on_demand.py").then((response) => response.text()),
   ]);
+  setAsideResolved(pyodide._module.GOT);
   const download = (name) => {
     const { url } = listing.packages[name];
     const wheel = fetched.get(url) ?? getNow(url, name);
@@ -59,7 +89,12 @@ async function start({ packages: _, ...options }) {
   for (const name in listing.packages) pyodide.loadedPackages[name] = "default channel";
   const globals = pyodide.toPy({ __name__: "on_demand" });
   pyodide.runPython(finder, { globals, filename: "on_demand.py" });
-  globals.get("install")(pyodide.toPy(listing), download);
+  const wheels = [];
+  for (const name of listing.early) {
+    if (isPack(listing.packages[name].url)) untar(pyodide, download(name), globals.get("FOLDER"));
+    else wheels.push(name);
+  }
+  globals.get("install")(pyodide.toPy(listing.packages), wheels, download);
   globalThis.addEventListener?.("message", ({ data }) => data.copy && copyIn(pyodide, data.copy));
   return pyodide;
 }
