@@ -41,7 +41,7 @@ def run(rounds: int) -> bool:
     seconds = {name: statistics.median(turn[name][0] for turn in turns) for name in sites}
     start_table("Starting lesson 4", "Build", "Processor time", "Share of plain", "Downloaded")
     for name, taken in seconds.items():
-        row(name, duration(taken), f"{taken / seconds[PLAIN]:.2f}", megabytes(turns[0][name][1]))
+        row(name, duration(taken), f"{taken / seconds[PLAIN]:.3f}", megabytes(turns[0][name][1]))
     return seconds[HOSTED] <= TARGET * seconds[PLAIN]
 
 

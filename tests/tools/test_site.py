@@ -202,7 +202,7 @@ def test_only_a_link_to_nothing_fails_the_build(tmp_path):
     pages = {"README.md": "", "data/README.md": "", "docs/links.md": links}
     for name, text in pages.items():
         (tmp_path / name).write_text(f"# Page\n\n{text}\n", encoding="utf-8")
-    pages_alone = "from tools.publish.site.pages import *; exit(not build_pages(Path('out'), {}))"
+    pages_alone = "from tools.publish.site.pages import *; exit(not build_pages(Path('out'), 0))"
     result = build(tmp_path, "-c", pages_alone)
     assert result.returncode == 1
     assert "gone.md" in result.stderr and "homework" not in result.stderr

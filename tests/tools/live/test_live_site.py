@@ -151,7 +151,8 @@ def test_a_student_s_first_day_and_second(reader, served, site, tmp_path):
     expect(board).to_be_in_viewport(timeout=WAIT)
     reader.wait_until_ready()
     folder = site / "live" / "python"
-    spared = sum(part.stat().st_size for part in {*folder.glob("scipy.*")} - served.sent.keys())
+    for_others = {*folder.glob("scipy.*"), *folder.glob("scikit_learn-*")} - served.sent.keys()
+    spared = sum(path.stat().st_size for path in for_others)
     assert served.megabytes() <= promised
     assert served.megabytes() + spared / 1e6 == pytest.approx(promised, rel=0.1)
     packages = read_listing(folder)["packages"]

@@ -16,7 +16,8 @@ KERNEL_PLUGIN = f"{KERNEL_EXTENSION}:kernel"
 # The kernel would install these, unless told that they are there. start.mjs supplies them.
 SUPPLIED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 # Each costs time at every start, and no lesson or homework has a use for it.
-UNUSED = ["audio", "celltags", "logconsole", "lsp", "mermaid", "metadataform", "vega5", "video"]
+UNUSED = ["audio", "celltags", "console", "logconsole", "lsp", "mermaid", "metadataform"]
+UNUSED += ["vega5", "video"]
 SETTINGS = {
     "appName": "Evaluating clusterings",
     "appUrl": "./tree",
@@ -25,6 +26,10 @@ SETTINGS = {
         "@jupyter-notebook/notebook-extension:tab-icon",  # it has no icons
         *(f"@jupyterlab/{name}-extension" for name in UNUSED),
         # These need the unused ones.
+        "@jupyter-notebook/console-extension",
+        "@jupyterlab/inspector-extension:consoles",
+        "@jupyterlab/notebook-extension:code-console",
+        "@jupyterlab/tooltip-extension:consoles",
         "@jupyterlab/fileeditor-extension:language-server",
         "@jupyterlab/notebook-extension:language-server",
         "@jupyterlab/notebook-extension:update-raw-mimetype",

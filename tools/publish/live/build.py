@@ -14,10 +14,8 @@ from tools.publish.live.runtime import download_size, write_runtime
 from tools.publish.sources import LESSONS
 
 
-def build_live(
-    folder: Path, pyodide: Path | None = None, course: Path | None = None
-) -> dict[str, int]:
-    """Build it afresh in `folder`, and return the most megabytes that each lesson downloads.
+def build_live(folder: Path, pyodide: Path | None = None, course: Path | None = None) -> int:
+    """Build it afresh in `folder`, and return the most megabytes that a lesson downloads.
 
     `pyodide` is a release to host with the site, and `course` a folder of homework.
     """
@@ -33,7 +31,7 @@ def build_live(
     write_runtime(runtime, pyodide)
     if pyodide:
         speed_up(runtime)
-    return {one.stem: ceil((APP_SIZE + download_size(runtime, one)) / 1e6) for one in LESSONS}
+    return ceil((APP_SIZE + download_size(runtime, LESSONS)) / 1e6)
 
 
 def speed_up(runtime: Path) -> None:

@@ -14,8 +14,9 @@ from tools.publish.live.runtime import describe, read_listing, write_listing
 from tools.publish.live.wheels import Files, read_zip, write_zip
 
 SUFFIX = ".pack"  # some servers would have the browser inflate a .gz on its way
-# Of SciPy's subpackages, `import courselib` takes only sparse.
-CAN_WAIT = re.compile(r"scipy/(?!sparse/)[a-z]+(?=/)")
+# Of SciPy, `import courselib` takes only the top of sparse, and that needs no OpenBLAS.
+CAN_WAIT = re.compile(r"scipy/(sparse/)?(?!sparse/)[a-z]+(?=/)|scipy\.libs")
+OPENBLAS = "scipy.libs"
 
 
 def pack_early(folder: Path) -> None:
@@ -35,7 +36,9 @@ def pack_early(folder: Path) -> None:
         packages[name] = {"url": url, "size": len(pack), "imports": packages[name]["imports"]}
         for module, files in parts.items():
             write_zip(folder / f"{module}.zip", files)
-            packages[module] = describe(folder / f"{module}.zip") | {"imports": [module]}
+            packages[module] = describe(folder / f"{module}.zip")
+            if module != OPENBLAS:
+                packages[module] |= {"imports": [module], "after": OPENBLAS}
         wheel.unlink()
     write_listing(folder, listing)
 

@@ -76,14 +76,15 @@ def write_listing(folder: Path, listing: dict[str, Any]) -> None:
     (folder / LISTING).write_text(json.dumps(listing, indent=1), encoding="utf-8")
 
 
-def download_size(folder: Path, lesson: Path) -> int:
-    """The bytes of the runtime, the early packages, and those that the lesson itself imports.
+def download_size(folder: Path, lessons: list[Path]) -> int:
+    """The bytes of the runtime, the early packages, and those that any lesson imports.
 
-    A package counts whole, though a lesson may leave some of its parts unfetched (see packs.py).
+    It is one ceiling for all, since a lesson's own imports do not show what courselib will add.
     """
     listing = read_listing(folder)
     packages, early = listing["packages"], set(listing["early"])
-    modules = {re.split(r"[ .,]", statement)[1] for statement in lesson_imports(lesson)}
+    statements = [statement for lesson in lessons for statement in lesson_imports(lesson)]
+    modules = {re.split(r"[ .,]", statement)[1] for statement in statements}
     used = early | wheels.needed(_providing(modules, packages) - early)
     parts = [package for name, package in packages.items() if name.partition(".")[0] in used]
     return pins.PINS["runtime_size"] + sum(part["size"] for part in parts)

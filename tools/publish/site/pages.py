@@ -9,8 +9,8 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 from tools.publish.sources import ROOT
 
 
-def build_pages(folder: Path, megabytes: dict[str, int]) -> bool:
-    """False after any warning. `megabytes` is what each lesson downloads when it is run."""
+def build_pages(folder: Path, megabytes: int) -> bool:
+    """False after any warning. `megabytes` is the most that a lesson downloads when it is run."""
     settings = Path(__file__).parent
     # A page taken from an earlier build's cache would not warn again.
     with tempfile.TemporaryDirectory() as cache, patch_docutils(settings), docutils_namespace():

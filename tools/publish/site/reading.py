@@ -42,7 +42,7 @@ def run_link(app: Sphinx, lesson: str, cell: NotebookNode, root: str, text: str 
     return Markup(
         '<a class="run" href="{}live/notebooks/index.html?{}">{} in your browser'
         " <small>downloads up to {} MB</small></a>"
-    ).format(root, query, text, app.config.megabytes[lesson])
+    ).format(root, query, text, app.config.megabytes)
 
 
 def _code(notebook: NotebookNode) -> list[NotebookNode]:
@@ -117,7 +117,7 @@ def set_symbols_in_headings(app: Sphinx, document: nodes.document) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    app.add_config_value("megabytes", {}, "env")  # what each lesson downloads
+    app.add_config_value("megabytes", 0, "env")  # the most that a lesson downloads
     app.connect("source-read", add_welcome)
     app.connect("source-read", adapt_lesson)
     app.connect(

@@ -31,6 +31,7 @@ class OnDemand:
 
     def __init__(self, packages: dict[str, Any], download: Callable[[str], Any]) -> None:
         self.packages, self.download = packages, download
+        self.unpacked: set[str] = set()
         self.waiting = {
             module: partial(self.unpack, name)
             for name, package in packages.items()
@@ -52,6 +53,8 @@ class OnDemand:
         importlib.import_module(module)
 
     def unpack(self, name: str) -> None:
+        if (first := self.packages[name].get("after")) and first not in self.unpacked:
+            self.unpack(first)
         advice = "Check the connection and run the cell again, or save and reload the page."
         try:
             wheel = self.download(name).to_bytes()
@@ -65,6 +68,7 @@ class OnDemand:
             parts.setdefault(later and later[0].replace("/", "."), []).append(path)
         extract = partial(archive.extractall, FOLDER)
         extract(parts.pop(None))
+        self.unpacked.add(name)
         self.waiting |= {module: partial(extract, paths) for module, paths in parts.items()}
 
 
