@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 LESSONS := $(sort $(wildcard notebooks/[0-9][0-9]_*.ipynb))
 NBVAL := -m pytest --nbval --nbval-current-env -n 2 --dist loadscope $(LESSONS)
 
-.PHONY: lab lecture slides handouts site test lint unit lessons refresh bench conda
+.PHONY: lab lecture slides handouts site test test-all lint unit slow lessons refresh bench conda
 .NOTPARALLEL: # the targets share one .venv
 
 # Open the course in JupyterLab.
@@ -25,10 +25,13 @@ site: .venv/has-publish
 	rm -rf build/site
 	$(BIN)/python -m tools.publish.site $(if $(PYODIDE),--pyodide "$(PYODIDE)") $(if $(HOMEWORK),--homework "$(HOMEWORK)")
 
-# With PYODIDE=FOLDER, the tests include those of the course in a browser.
 test: lint unit lessons
+	@echo "The quick checks passed. make test-all adds the slow ones."
+
+# With PYODIDE=FOLDER, the tests include those of the course in a browser.
+test-all: test slow
 	@$(BIN)/python -c 'from tools.browser import NO_CHROMIUM, find_chromium; print("$(if $(PYODIDE),All checks passed.,The checks that ran passed.)" if find_chromium() else f"THE BROWSER TESTS WERE SKIPPED; the rest passed. {NO_CHROMIUM}.")'
-	@$(if $(PYODIDE),,echo "THE PYODIDE TESTS WERE SKIPPED. To run them: make build/pyodide test PYODIDE=build/pyodide")
+	@$(if $(PYODIDE),,echo "THE PYODIDE TESTS WERE SKIPPED. To run them: make build/pyodide test-all PYODIDE=build/pyodide")
 
 build/pyodide: tools/publish/live/pins.json constraints.txt | .venv/has-dev
 	rm -rf $@ $@.part
@@ -41,7 +44,10 @@ lint: .venv/has-dev
 	$(BIN)/mypy
 
 unit: .venv/has-dev
-	$(BIN)/python -m pytest -n 2 --dist loadfile
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow"
+
+slow: .venv/has-dev
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m slow
 
 # Whether a progress bar appears depends on the machine's speed, so no stored output has one.
 lessons: .venv/has-dev

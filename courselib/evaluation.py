@@ -10,7 +10,7 @@ from pandas.api.types import is_list_like
 
 from courselib.algebra.distances import read_metric
 from courselib.explanations.comparison import Evaluation, side_by_side
-from courselib.labels import Labels, Partition, doubt_about, read_labels
+from courselib.labels import NOISE, Labels, Partition, doubt_about, read_labels
 from courselib.measures.catalogue import CATALOGUE, Measure, look_up
 from courselib.measures.external import position_of_class
 from courselib.messages import Remark, name_some
@@ -19,7 +19,6 @@ from courselib.table import TAKEN_FOR_FEATURES, Data, Table, read_data
 
 MOST_COMPARISONS = 50_000**2
 UNNAMED = "clusters"
-NOISE = -1  # what DBSCAN and its kin call the rows that they leave out
 
 Chosen = list[tuple[Measure, dict[str, Any]]]
 Arguments = dict[str, tuple[Table | Partition, Partition]]  # by what a measure needs

@@ -14,6 +14,7 @@ from courselib.messages import Remark, name_some, warn
 
 Labels: TypeAlias = "Iterable[Hashable] | np.ndarray | pd.Series | Partition"
 
+NOISE = -1  # what DBSCAN and its kin call the rows that they leave out
 SMALL_RANGE = 1024  # integer labels this close together serve as their own slots
 SAMPLE = 10_000
 
