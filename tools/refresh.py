@@ -27,7 +27,10 @@ def refresh(path: Path) -> str:
     ).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
-        cell.metadata = {"tags": cell.metadata.tags} if "tags" in cell.metadata else {}
+        tags = cell.metadata.get("tags", [])
+        cell.metadata = {"tags": tags} if tags else {}
+        if "hide-input" in tags:  # the site folds a cell by its tag, and Jupyter by this
+            cell.metadata["jupyter"] = {"source_hidden": True}
         for output in cell.get("outputs", []):
             # A stored widget points at a kernel that is gone; without it, its fallback shows.
             output.get("data", {}).pop(WIDGET, None)
