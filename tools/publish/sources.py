@@ -5,10 +5,12 @@ from pathlib import Path
 
 import nbformat
 
+from tools.publish.course import read_course
+
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
-LESSONS = sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
-DECKS = sorted((ROOT / "decks").glob("[0-9][0-9]_*.md"))
+COURSE = read_course(ROOT)
+LESSONS, DECKS = list(COURSE.lessons), COURSE.decks  # only those in use
 
 
 def read(lesson: Path) -> nbformat.NotebookNode:
