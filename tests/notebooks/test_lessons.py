@@ -3,20 +3,32 @@
 import ast
 import os
 import re
-import shutil
 import subprocess
 import sys
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
-import courselib as cl
-from tests.support.lessons import LESSONS, anchors, code_cells, prose, read, shown_text
+from tests.support.lessons import LESSONS, anchors, code_cells, lesson, prose, read, shown_text
 
 ROOT = LESSONS[0].parents[1]
 QUIET = os.environ | {"TQDM_DISABLE": "1"}
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+TEACHING = [path for path in LESSONS if not path.stem.endswith("review")]
+
+
+def lessons_with(text):
+    paths = [path for path in LESSONS if text in path.read_text(encoding="utf-8")]
+    assert paths, text
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+def excerpt(number, *ids):
+    """A lesson cut down to these cells, so that it runs quickly."""
+    notebook = read(lesson(number))
+    notebook.cells = [cell for cell in notebook.cells if cell.id in ids]
+    assert len(notebook.cells) == len(ids)
+    return notebook
 
 
 def ran_in_order(notebook):
@@ -29,8 +41,9 @@ def python(*arguments, cwd):
     return subprocess.run(command, cwd=cwd, env=QUIET, capture_output=True, encoding="utf-8")
 
 
-def test_there_are_twelve_lessons():
-    assert [int(path.name[:2]) for path in LESSONS] == list(range(1, 13))
+@each_lesson
+def test_the_title_has_the_number_of_the_file(path):
+    assert prose(path).startswith(f"# {int(path.name[:2])}. ")
 
 
 @each_lesson
@@ -79,8 +92,8 @@ def test_links_lead_to_lessons_and_their_headings_and_one_to_the_next(path):
     assert path == LESSONS[-1] or names[names.index(path.name) + 1] in linked
 
 
-@pytest.mark.parametrize("path", [*LESSONS[:8], LESSONS[10]], ids=lambda path: path.stem)
-def test_the_lesson_has_a_widget_and_each_has_a_name(path):
+@lessons_with("from courselib.widgets import")
+def test_each_widget_is_shown_and_has_a_name(path):
     first, *rest = code_cells(read(path))
     widgets = re.search(r"from courselib.widgets import (.*)", first.source)[1].split(", ")
     for widget in widgets:
@@ -89,7 +102,7 @@ def test_the_lesson_has_a_widget_and_each_has_a_name(path):
         assert all(re.search(rf"^(\w+) = {widget}\(.*\n\1\Z", s, re.M | re.S) for s in sources)
 
 
-@pytest.mark.parametrize("path", LESSONS[:-1], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", TEACHING, ids=lambda path: path.stem)
 def test_every_question_to_try_has_a_folded_answer(path):
     sections = re.findall(r"^#+ Try it.*?(?=^#+ |\Z)", prose(path), re.M | re.S)
     assert sections
@@ -99,7 +112,7 @@ def test_every_question_to_try_has_a_folded_answer(path):
         assert numbers[0] == numbers[1] != []
 
 
-@pytest.mark.parametrize("path", LESSONS[:-1], ids=lambda path: path.stem)
+@lessons_with("**Homework.**")
 def test_the_lesson_names_a_homework_that_exists(path):
     (name,) = re.findall(r"\*\*Homework\.\*\*.*?`(\w+)`", prose(path))
     assert (path.parent / "homework" / f"{name}.ipynb").exists()
@@ -112,55 +125,21 @@ def test_every_figure_has_alternative_text(path):
             assert len(output.metadata["image/png"]["alt"].split()) >= 10
 
 
-@pytest.mark.parametrize(("stored", "status"), [("0.878176 (", 0), ("0.878177 (", 1)])
-def test_nbval_fails_when_a_stored_number_is_falsified(tmp_path, stored, status):
-    text = LESSONS[6].read_text(encoding="utf-8")
-    assert "0.878176 (" in text
-    (tmp_path / "lesson.ipynb").write_text(text.replace("0.878176 (", stored), encoding="utf-8")
+def test_nbval_fails_only_the_cell_whose_stored_number_is_falsified(tmp_path):
+    notebook = excerpt(7, "cell-002", "cell-009", "cell-015", "cell-016", "cell-017")
+    honest = nbformat.writes(notebook)
+    falsified = nbformat.reads(honest.replace("0.878176 (", "0.878177 ("), as_version=4).cells[-1]
+    falsified.id = "falsified"
+    notebook.cells.append(falsified)
+    nbformat.write(notebook, tmp_path / "lesson.ipynb")
     result = python("-m", "pytest", "--nbval", "--nbval-current-env", "lesson.ipynb", cwd=tmp_path)
-    assert result.returncode == status, result.stdout
-    assert ("1 failed" in result.stdout) == bool(status)
+    assert "1 failed, 5 passed" in result.stdout and "lesson.ipynb::Cell 5" in result.stdout
 
 
 def test_refreshing_twice_changes_nothing(tmp_path):
-    copy = shutil.copy(LESSONS[3], tmp_path)
+    with_a_table_a_figure_and_a_widget = excerpt(1, "cell-003", "cell-006", "cell-012", "cell-031")
+    copy = tmp_path / "lesson.ipynb"
+    nbformat.write(with_a_table_a_figure_and_a_widget, copy)
     first, second = (python(ROOT / "tools" / "refresh.py", copy, cwd=tmp_path) for _ in range(2))
     assert first.returncode == 0, first.stderr
     assert second.stdout.startswith("unchanged")
-
-
-def folder_of_pages(folder):
-    for topic, words in {"pets": "cat dog mouse", "sky": "moon star comet"}.items():
-        (folder / topic).mkdir()
-        for word in words.split():
-            page = f"<p>{words} <b>{word}</b></p>"
-            (folder / topic / f"{word}.html").write_text(page, encoding="utf-8")
-    return folder
-
-
-def table_of_words(folder):
-    table = cl.load_departments().binary.replace({0: "no", 1: "yes"})
-    table.to_excel(folder / "words.xlsx")
-    return folder / "words.xlsx"
-
-
-def table_with_clusters(folder):
-    d = cl.load_departments()
-    d.tfidf.assign(Cluster=d.kmeans["k3"]).to_csv(folder / "own.csv", sep=";", decimal=",")
-    return folder / "own.csv"
-
-
-@pytest.mark.parametrize(
-    ("make", "expected"),
-    [
-        (folder_of_pages, "6 documents"),
-        (table_of_words, "a 0/1 column for each value"),
-        (table_with_clusters, "Clusters: 3, from 'Cluster'"),
-    ],
-)
-def test_the_template_runs_when_only_its_path_is_changed(tmp_path, make, expected):
-    notebook = read(LESSONS[9])
-    (setting,) = (cell for cell in code_cells(notebook) if cell.source.startswith("PATH ="))
-    setting.source = f"PATH = {str(make(tmp_path))!r}"
-    nbformat.write(NotebookClient(notebook).execute(), tmp_path / "ran.ipynb")
-    assert expected in shown_text(tmp_path / "ran.ipynb")

@@ -10,13 +10,14 @@ from importlib import import_module
 
 import pytest
 
-from tests.support.lessons import LESSONS, output_text, prose, read
+from tests.support.lessons import LESSONS, lesson, output_text, prose, read
 
 CELLS_ABOVE, CELLS_BELOW = 2, 1
 SMALL = 20  # whole numbers up to this name pages, nodes and lessons, or stand in formulas
 NUMBER = re.compile(r"(?<![\w.])(\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?(%| per cent| million)?")
 UNITS = {"": 1, "%": 0.01, " per cent": 0.01, " million": 1e6}
 QUESTION = re.compile(r"\*\*\d+\.\d+ [A-Z]")  # an exercise brings numbers of its own
+READING = "further-reading"  # its numbers are years and chapters
 NAMES = re.compile(r'\]\(.*?\)|\("\d+\.\d+"|[Ee]xercises? \d+\.\d+|\b(?:19|20)\d\d\)')
 
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -39,7 +40,7 @@ def unsupported(notebook, phrases):
     """The numbers in a notebook's prose that nothing computes, each with its cell's id."""
     found = []
     for position, cell in enumerate(notebook.cells):
-        if cell.cell_type != "markdown" or QUESTION.match(cell.source):
+        if cell.cell_type != "markdown" or QUESTION.match(cell.source) or cell.id == READING:
             continue
         above, below = (
             [other for other in side if other.cell_type == "code"]
@@ -74,7 +75,7 @@ def test_every_computed_phrase_is_in_the_prose(path):
     ("true", "false"), [("or 0.636", "or 0.637"), ("falls to 0.3283", "falls to 0.3238")]
 )
 def test_a_falsified_number_is_noticed(true, false):
-    notebook = read(LESSONS[2])
+    notebook = read(lesson(3))
     (cell,) = (cell for cell in notebook.cells if true in cell.source)
     cell.source = cell.source.replace(true, false)
-    assert unsupported(notebook, phrases_of(LESSONS[2])) == [f"{cell.id}: {false.split()[-1]}"]
+    assert unsupported(notebook, phrases_of(lesson(3))) == [f"{cell.id}: {false.split()[-1]}"]

@@ -10,6 +10,11 @@ import pandas as pd
 LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9][0-9]_*.ipynb"))
 
 
+def lesson(number):
+    (path,) = (path for path in LESSONS if int(path.name[:2]) == number)
+    return path
+
+
 def read(path):
     return nbformat.read(path, as_version=4)
 
