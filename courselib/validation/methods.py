@@ -1,8 +1,14 @@
-"""One way to call any clustering method, many times over."""
+"""One way to call any clustering method, many times over.
 
+A method is a scikit-learn clusterer, mixture or Pipeline, or a function of (data, k) or of the
+data alone. None stands for k-means.
+"""
+
+import inspect
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,38 +18,36 @@ from courselib.algebra.vectors import Matrix
 from courselib.clustering.k_means import kmeans
 from courselib.messages import require_count
 
-Clusterer = Callable[[Matrix, int], np.ndarray]
-NAMES_FOR_K = "n_clusters", "n_components"
+Clusterer = Callable[[Matrix, int | None], np.ndarray]
+NAMES_FOR_K = "n_clusters", "n_components"  # in this order, for SpectralClustering has both
+MOST_DENSE_CELLS = 50_000_000
 
 
 @contextmanager
 def clusterer(method: Any, seed: int, restarts: int = 10) -> Iterator[Clusterer]:
-    """`method` as a function of (vectors, k). By default k-means, by cosine for sparse vectors."""
-    from sklearn import clone, config_context
+    """`method` as a function of (vectors, k). By default k-means, by cosine for sparse vectors.
+
+    A method that takes no k ignores it, and with k = None a method keeps its own.
+    """
+    from sklearn import config_context
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
     from threadpoolctl import threadpool_limits
 
-    if isinstance(method, type) or not (method is None or callable(method) or _fits(method)):
-        raise ValueError(
-            "method must be a scikit-learn clusterer, such as AgglomerativeClustering(), "
-            f"or a function of (data, k), not {method!r}."
-        )
+    require_method(method)
 
-    def cluster(vectors: Matrix, k: int) -> np.ndarray:
+    def cluster(vectors: Matrix, k: int | None) -> np.ndarray:
         if method is None and sparse.issparse(vectors):
             return np.asarray(kmeans(vectors, k, seed=seed, restarts=restarts))
         if method is None:
             with config_context(skip_parameter_validation=True, assume_finite=True):
                 return KMeans(k, n_init=restarts, random_state=seed).fit(vectors).labels_
-        if not _fits(method):
-            return np.asarray(method(vectors, k))
-        options = method.get_params()
-        changes = {name: k for name in NAMES_FOR_K if name in options}
-        changes = dict(list(changes.items())[:1])  # SpectralClustering has both
-        if options.get("random_state", seed) is None:
-            changes["random_state"] = seed
-        return clone(method).set_params(**changes).fit_predict(vectors)
+        k = k if takes_k(method) else None
+        if _fits(method):
+            labels = _set_up(method, k, seed).fit_predict(_as_taken_by(method, vectors))
+        else:
+            labels = method(vectors) if k is None else method(vectors, k)
+        return _one_per_row(labels, vectors.shape[0], method)
 
     # Small fits are slower on several threads. A sample may have fewer than k distinct rows.
     with threadpool_limits(1), warnings.catch_warnings():
@@ -51,14 +55,42 @@ def clusterer(method: Any, seed: int, restarts: int = 10) -> Iterator[Clusterer]
         yield cluster
 
 
+def require_method(method: Any) -> None:
+    if isinstance(method, type) or not (method is None or callable(method) or _fits(method)):
+        raise ValueError(
+            "method must be a scikit-learn clusterer, such as AgglomerativeClustering(), a "
+            "mixture, a Pipeline that ends in one, or a function of (data, k) or of the data "
+            f"alone, not {method!r}."
+        )
+
+
 def takes_k(method: Any) -> bool:
-    return not _fits(method) or any(name in method.get_params() for name in NAMES_FOR_K)
+    """Whether the method can be asked for a number of clusters.
+
+    >>> takes_k(lambda data, k: ...), takes_k(lambda data, radius=0.5: ...)
+    (True, False)
+    """
+    require_method(method)
+    if _fits(method):
+        return _name_for_k(_steps(method)[-1]) is not None
+    return needs_k(method) or type(_default_k(method)) is int
+
+
+def needs_k(method: Any) -> bool:
+    """Whether the method has no number of clusters of its own."""
+    if method is None or _fits(method):
+        return method is None
+    default = _default_k(method)
+    return default is None or default is inspect.Parameter.empty
 
 
 def method_name(method: Any, metric: str) -> str:
     if method is None:
         return "k-means by cosine" if metric == "cosine" else "k-means"
-    return getattr(method, "__name__", type(method).__name__)
+    if isinstance(method, partial):
+        return method_name(method.func, metric)
+    names = [getattr(step, "__name__", type(step).__name__) for step in _steps(method)]
+    return " then ".join(names).replace("<lambda>", "your function")
 
 
 def read_ks(ks: Any, most: int) -> list[int]:
@@ -73,3 +105,73 @@ def read_ks(ks: Any, most: int) -> list[int]:
 
 def _fits(method: Any) -> bool:
     return hasattr(method, "fit_predict") and not isinstance(method, type)
+
+
+def _steps(method: Any) -> list[Any]:
+    """A Pipeline's steps in order, or else the method alone. The last one clusters."""
+    if not hasattr(method, "named_steps"):
+        return [method]
+    in_use = [step for _, step in method.steps if step not in (None, "passthrough")]
+    return [inner for step in in_use for inner in _steps(step)]
+
+
+def _options(estimator: Any) -> dict[str, Any]:
+    return estimator.get_params() if hasattr(estimator, "get_params") else {}
+
+
+def _name_for_k(estimator: Any) -> str | None:
+    options = _options(estimator)
+    if options.get("distance_threshold") is not None:  # a tree that is cut at a height
+        return None
+    return next((name for name in NAMES_FOR_K if name in options), None)
+
+
+def _default_k(function: Any) -> Any:
+    """The default of a function's second argument, or False if that cannot be k."""
+    signature = inspect.signature(function)
+    try:
+        *_, name = signature.bind_partial("data", "k").arguments
+    except TypeError:
+        return False
+    default = signature.parameters[name].default
+    return False if name == "y" and default is None else default  # as in fit_predict(X, y=None)
+
+
+def _set_up(method: Any, k: int | None, seed: int) -> Any:
+    """A fresh copy, with k in its last step, and the seed in every step that has none."""
+    from sklearn import clone
+
+    copy = clone(method, safe=False)
+    for name, value in _options(copy).items():
+        if name.split("__")[-1] == "random_state" and value is None:
+            copy.set_params(**{name: seed})
+    if k is not None:
+        last = _steps(copy)[-1]
+        last.set_params(**{str(_name_for_k(last)): k})
+    return copy
+
+
+def _as_taken_by(method: Any, vectors: Matrix) -> Matrix:
+    """Words and terms are sparse, which mixtures and trees refuse."""
+    first = _steps(method)[0]
+    if not sparse.issparse(vectors) or not hasattr(first, "__sklearn_tags__"):
+        return vectors
+    if first.__sklearn_tags__().input_tags.sparse:
+        return vectors
+    if vectors.shape[0] * vectors.shape[1] > MOST_DENSE_CELLS:
+        raise ValueError(
+            f"{type(first).__name__} takes no sparse data, and {vectors.shape[1]:,} columns are "
+            "too many to fill in. Put TruncatedSVD before it in a Pipeline."
+        )
+    return vectors.toarray()
+
+
+def _one_per_row(labels: Any, rows: int, method: Any) -> np.ndarray:
+    array = np.asarray(labels)
+    if array.shape not in ((rows,), (rows, 1)):
+        found = f"shape {array.shape}" if array.ndim else f"a {type(labels).__name__}"
+        raise ValueError(
+            f"A method must return one label for each row, but for {rows:,} rows "
+            f"{method_name(method, '')} returned {found}."
+        )
+    return array.ravel()
