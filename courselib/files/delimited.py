@@ -21,7 +21,9 @@ def read_rows(text: str, separator: str | None) -> tuple[list[Row], str]:
     """The rows that are not blank, and the separator between their cells."""
     if hint := EXCEL_HINT.match(text):
         text, separator = text[hint.end() :], separator or hint[1]
-    separator = _sniff(text) if separator is None else SEPARATOR_NAMES.get(separator, separator)
+    if separator is None:
+        separator = sniff(text) or ","
+    separator = SEPARATOR_NAMES.get(separator, separator)
     if len(separator) != 1 or separator in '"\r\n':
         raise ValueError(f"a separator is one character, as in {option('separator', ';')}.")
     lines = max(text.count("\n"), text.count("\r"), 1)
@@ -40,8 +42,14 @@ def read_rows(text: str, separator: str | None) -> tuple[list[Row], str]:
     return rows, separator
 
 
-def _sniff(text: str) -> str:
-    """The Sniffer is shown the table's middle: titles, footnotes and quoted text mislead it."""
+def sniff(text: str) -> str | None:
+    """The character between the cells, or None if no usual one divides the lines evenly.
+
+    The Sniffer is shown the table's middle: titles, footnotes and quoted text mislead it.
+
+    >>> sniff("student;score, of 10"), sniff("student")
+    (';', None)
+    """
     lines = QUOTING.sub("q", text[:SAMPLE_CHARACTERS]).splitlines()
     lines = [line for line in lines if line.strip() and not line.startswith("# ")][:SAMPLE_LINES]
     divided = [line for line in lines if any(each in line for each in SEPARATORS)]
@@ -55,7 +63,7 @@ def _sniff(text: str) -> str:
     try:
         return sniffer.sniff("\n".join(divided[edge : len(divided) - edge]), SEPARATORS).delimiter
     except csv.Error:
-        return ","
+        return None
 
 
 def _rows(text: str, separator: str, lines: int, strict: bool) -> list[Row]:

@@ -9,13 +9,13 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from courselib.messages import plural
-from courselib.plots.picture import FAINT, INK, Picture, canvas, listed, marker, roughly, short
+from courselib.plots.picture import Picture, canvas, listed, marker, roughly, short
 from courselib.score import Score
-from courselib.views.palette import colour
+from courselib.views.palette import FAINT, INK, MIST, SLATE, colour
 
 DASHES = "-", "--", ":", "-."
 LABEL_WIDTH = 0.12  # of a bar's number, as a share of the longest bar
-GREYS = "#4d5d6b", "#9aa7b1"
+GREYS = SLATE, MIST
 
 
 def curves(table: pd.DataFrame | pd.Series, ylabel: str) -> Picture:

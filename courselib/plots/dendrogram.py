@@ -4,7 +4,7 @@ import numpy as np
 
 from courselib.clustering.tree import Tree
 from courselib.plots.picture import Picture, canvas, short
-from courselib.views.palette import colour
+from courselib.views.palette import GREY, PALE_BLUE, colour
 
 MOST_LEAVES = 40
 
@@ -42,11 +42,11 @@ def tree(tree: Tree) -> Picture:
         axes = figure.subplots()
         drawn = dendrogram(
             linkage, MOST_LEAVES, "lastp", ax=axes, orientation="left", leaf_label_func=leaf_name,
-            leaf_font_size=13, leaf_rotation=0, link_color_func=lambda _: "#777777",
+            leaf_font_size=13, leaf_rotation=0, link_color_func=lambda _: GREY,
         )  # fmt: skip
         heights = np.empty(2 * n - 1)
         heights[drawn["leaves"]] = 5 + 10 * np.arange(len(shown) + 1)  # where SciPy puts them
-        box = {"boxstyle": "round,pad=0.2", "facecolor": "#e6f1f8", "edgecolor": colour(0)}
+        box = {"boxstyle": "round,pad=0.2", "facecolor": PALE_BLUE, "edgecolor": colour(0)}
         for merge in shown:
             heights[n + merge] = heights[children[merge]].mean()
             axes.text(

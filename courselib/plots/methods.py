@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from courselib.measures.catalogue import Measure
-from courselib.plots.picture import FAINT, INK, Picture, canvas, listed, roughly, short
-from courselib.views.palette import colour
+from courselib.plots.picture import Picture, canvas, listed, roughly, short
+from courselib.views.palette import FAINT, INK, colour
 
 MOST_ACROSS = 3
 

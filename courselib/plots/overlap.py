@@ -9,14 +9,14 @@ from matplotlib.patches import Patch
 from courselib.contingency import contingency
 from courselib.labels import Labels, read_labels
 from courselib.plots.picture import Picture, canvas, listed, short
-from courselib.views.palette import colour
+from courselib.views.palette import NAVY, PALE, colour
 
 MOST_GROUPS, MOST_PAIRED = 50, 200
 KINDS_OF_PAIR = {
-    "TN: neither": "#e8e8e8",
+    "TN: neither": PALE,
     "FN: same class only": colour(4),
     "FP: same cluster only": colour(5),
-    "TP: same class and cluster": "#1b3a57",
+    "TP: same class and cluster": NAVY,
 }
 
 

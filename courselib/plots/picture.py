@@ -13,8 +13,9 @@ from matplotlib.rcsetup import cycler
 
 from courselib.views.formula import as_html
 from courselib.views.palette import COLOURS
+from courselib.views.palette import FAINT as FAINT
+from courselib.views.palette import INK as INK
 
-INK, FAINT = "#222222", "#bbbbbb"
 MARKERS = "os^DvPX<>*"  # so that no figure relies on colour alone
 STYLE: dict[str, Any] = {
     "font.size": 13,

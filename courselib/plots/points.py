@@ -11,9 +11,9 @@ from courselib.algebra.vectors import dense
 from courselib.contingency import contingency
 from courselib.labels import Labels, Partition
 from courselib.messages import plural
-from courselib.plots.picture import INK, Picture, canvas, listed, marker, roughly, short
+from courselib.plots.picture import Picture, canvas, listed, marker, roughly, short
 from courselib.table import Data, Table, read_clustered, read_data
-from courselib.views.palette import colour
+from courselib.views.palette import INK, colour
 
 MOST_IN_LEGEND, MOST_NAMED, MOST_PANELS = 10, 12, 12
 

@@ -9,12 +9,12 @@ from courselib.algebra.centroids import Centred
 from courselib.algebra.vectors import dense
 from courselib.labels import Labels, Partition
 from courselib.messages import plural
-from courselib.plots.picture import FAINT, Picture, canvas, listed, short
+from courselib.plots.picture import Picture, canvas, listed, short
 from courselib.table import Data, Table, read_clustered, read_data
-from courselib.views.palette import colour
+from courselib.views.palette import FAINT, INK, PALE, colour
 
 MOST_CLUSTERS, MOST_ATTRIBUTES, MOST_DOCUMENTS, MOST_NAMED = 10, 20, 200, 30
-SHADES = LinearSegmentedColormap.from_list("ink", ["#f2f2f2", "#26323c"])
+SHADES = LinearSegmentedColormap.from_list("ink", [PALE, INK])
 
 
 def heatmap(

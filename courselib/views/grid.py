@@ -13,11 +13,12 @@ import pandas as pd
 from courselib.messages import plural
 from courselib.score import format_number
 from courselib.views.formula import as_html, as_text
+from courselib.views.palette import AMBER, tint
 
 MOST_ROWS, MOST_COLUMNS = 24, 12
 WRAP_AT = 56
-RULE = "1px solid rgba(128,128,128,0.6)"
-MARK = ";font-weight:bold;background-color:rgba(230,159,0,0.25)"
+RULE = "1px solid rgba(128,128,128,0.6)"  # a grey that suits light and dark pages
+MARK = f";font-weight:bold;background-color:{tint(AMBER, 0.25)}"
 
 
 @dataclass
