@@ -22,6 +22,7 @@ from courselib.explanations import explain
 from courselib.files import TableWarning, read_table
 from courselib.files.documents import read_documents, tfidf
 from courselib.files.preparation import prepare
+from courselib.measures.density import dbcv
 from courselib.measures.description_length import mdl
 from courselib.measures.external import accuracy, entropy, f_measure, precision, recall
 from courselib.measures.geometry import (
@@ -51,6 +52,7 @@ from courselib.measures.probabilistic import (
 from courselib.measures.similarity import centroid_similarity, pairwise_similarity, sse
 from courselib.score import Score, UndefinedError
 from courselib.validation.assessment import assess
+from courselib.validation.contest import compare
 from courselib.validation.how_many import choose_k
 from courselib.validation.luck import difference, shuffle_test
 from courselib.validation.profiles import describe, misfits
@@ -76,8 +78,10 @@ __all__ = [
     "centroid_similarity",
     "choose_k",
     "cohesion",
+    "compare",
     "completeness",
     "davies_bouldin",
+    "dbcv",
     "describe",
     "difference",
     "dunn",

@@ -14,6 +14,7 @@ from courselib.labels import NOISE, Labels, Partition, doubt_about, read_labels
 from courselib.measures.catalogue import CATALOGUE, Measure, look_up
 from courselib.measures.external import position_of_class
 from courselib.messages import Remark, name_some
+from courselib.noise import are_noise
 from courselib.score import Score
 from courselib.table import TAKEN_FOR_FEATURES, Data, Table, read_data
 
@@ -42,8 +43,10 @@ def evaluate(
     A table of both words and numbers is divided between the nominal and the numeric measures,
     and `drop_missing` lets the numeric ones leave out rows with missing numbers.
 
-    `metric` goes to the measures of distance; with "precomputed", `data` are the distances.
-    `noise=-1` leaves out the rows of that cluster, and adds a row for each clustering's coverage.
+    `metric` goes to the measures of distance. With "gower" they use every column, words and gaps
+    included; with "precomputed", `data` are the distances. `noise=-1` leaves out the rows of that
+    cluster, and adds a row for each clustering's coverage. DBCV keeps them, since it charges for
+    noise itself; beyond 2,000 rows it is slow, and is scored only if `measures` names it.
 
     >>> evaluate([0, 0, 0, 1], classes=list("AABB"), measures=["accuracy", "sse"])
     measure   better    clusters
@@ -54,21 +57,24 @@ def evaluate(
         raise ValueError("There is nothing to judge the clusters by: give data, classes or both.")
     if metric not in (None, "precomputed"):
         read_metric(metric)  # a misspelt metric is an error
-    chosen = _choose(measures, positive=positive, metric=metric)
+    chosen = _choose(measures, positive=positive, metric=metric, noise=noise)
     precomputed = any(options.get("metric") == "precomputed" for _, options in chosen)
     subjects = Subjects(data, classes, positive, drop_missing, precomputed)
-    notes, coverage = subjects.notes, {}
+    notes, coverage, has_noise = subjects.notes, {}, False
     scores: dict[Hashable, dict[str, Score]] = {}
     reasons: dict[str, dict[Hashable, Remark]] = {entry.name: {} for entry, _ in chosen}
     for column, labels in _clusterings(clusters).items():
         groups = replace(read_labels(labels), name=None if column == UNNAMED else column)
         notes += _doubts(groups, "clusters", noise)
-        arguments, scores[column] = subjects.arguments(groups, noise), {}
+        every_row, scores[column] = subjects.arguments(groups), {}
+        without_noise = every_row if noise is None else _without(noise, every_row)
+        has_noise = has_noise or _has(groups, NOISE if noise is None else noise)
         if noise is not None:
-            coverage[column] = 1 - _are(groups.slot_names, noise)[groups.slots].mean()
+            coverage[column] = 1 - are_noise(groups.slot_names, noise)[groups.slots].mean()
         for entry, options in chosen:
+            arguments = every_row if entry.takes("noise") else without_noise
             try:
-                scores[column][entry.name] = _score(entry, options, arguments)
+                scores[column][entry.name] = _score(entry, options, arguments, measures is not None)
             except ValueError as error:
                 why = next((a for a in error.args if isinstance(a, Remark)), Remark(str(error)))
                 reasons[entry.name][column] = why
@@ -80,11 +86,17 @@ def evaluate(
     by_metric = [e.name for e, its in chosen if its.get("metric") == metric and e in applied]
     if metric is not None and by_metric:
         notes.append(f"The metric {name_some([metric])} is for {', '.join(by_metric)} only.")
+    by_gower = [e.name for e, its in chosen if e in applied and _reads(e, its) == "every column"]
+    if by_gower and subjects.numbers is not subjects.table:
+        notes.append(f"By Gower's distance, {', '.join(by_gower)} used every column, gaps and all.")
     if coverage:
         notes.append(
             f"Rows labelled {name_some([noise])} are left out, and coverage is the share that "
             "remains. Leaving out the hard rows flatters a score, so read the two together."
         )
+    for entry in applied:
+        if has_noise and entry.takes("noise"):
+            notes.append(f"{entry.name} is the exception: it counts each row of noise as 0.")
     result.notes = notes + result.notes
     return result
 
@@ -101,8 +113,27 @@ def _choose(measures: Iterable[Any] | None, **shared: Any) -> Chosen:
     return chosen
 
 
-def _score(entry: Measure, options: dict[str, Any], arguments: Arguments) -> Score:
-    needs = "distances" if options.get("metric") == "precomputed" else entry.needs
+def _reads(entry: Measure, options: dict[str, Any]) -> str:
+    """Which of the Arguments a measure is given."""
+    metric = options.get("metric")
+    if metric == "precomputed":
+        return "distances"
+    return "every column" if str(metric).lower() == "gower" else entry.needs
+
+
+def _without(noise: Hashable, arguments: Arguments) -> Arguments:
+    kept: Arguments = {}
+    for needs, (subject, groups) in arguments.items():
+        rows = ~are_noise(groups.slot_names, noise)[groups.slots]
+        part = subject.take(rows)
+        if needs == "distances" and isinstance(part, Table):
+            part = Table(part.values[:, rows], part.documents, part.index)
+        kept[needs] = part, groups.take(rows)
+    return kept
+
+
+def _score(entry: Measure, options: dict[str, Any], arguments: Arguments, named: bool) -> Score:
+    needs = _reads(entry, options)
     if needs not in arguments:
         if entry.is_external:
             raise ValueError(Remark("The documents' classes were not given.", topic="classes"))
@@ -119,6 +150,11 @@ def _score(entry: Measure, options: dict[str, Any], arguments: Arguments) -> Sco
             f"Comparing {len(clusters):,} documents with {others:,} {compared} is too "
             "slow to do unasked. Take a sample, or call the measure itself in Python."
         )
+    if len(clusters) > entry.most_unasked and not named:
+        raise ValueError(
+            f"Beyond {entry.most_unasked:,} rows it is too slow to do unasked. "
+            f"In Python, call {entry.name} itself, or name it in measures=."
+        )
     return entry.function(subject, clusters, **options)
 
 
@@ -126,26 +162,18 @@ def _doubts(groups: Partition, role: str, noise: Hashable = None) -> list[str]:
     """Notes on labels that may not mean what they will be taken to mean."""
     doubt = doubt_about(groups, role)
     notes: list[str] = [doubt] if doubt else []
-    if noise is None and _are(groups.slot_names, NOISE).any():
+    if noise is None and _has(groups, NOISE):
         where = f"the {role}" if groups.name is None else name_some([groups.name])
-        for label in groups.names[_are(groups.names, NOISE)]:
+        for label in groups.names[are_noise(groups.names)]:
             cause = f"In {where}, {name_some([label])} counts as a label like any other."
             advice = f"If it marks noise, noise={NOISE} leaves those rows out."
             notes.append(Remark(cause, advice, topic="noise") if role == "clusters" else cause)
     return notes
 
 
-def _are(names: pd.Index, label: Hashable) -> np.ndarray:
-    """Which names are this label, however a file spelt the number.
-
-    >>> _are(pd.Index([-1, "-1.0", 1, "noise"]), -1).tolist()
-    [True, True, False, False]
-    """
-    number = pd.to_numeric(str(label), errors="coerce")
-    if names.dtype.kind in "iuf" and not np.isnan(number):
-        return np.asarray(names == number, dtype=bool)
-    spellings = [] if np.isnan(number) else [number, f"{number:g}", str(float(number))]
-    return names.isin([label, *spellings])
+def _has(groups: Partition, noise: Hashable) -> bool:
+    # The slots' names cost nothing, but may include numbers that no row has.
+    return bool(are_noise(groups.slot_names, noise).any() and are_noise(groups.names, noise).any())
 
 
 def _clusterings(clusters: Any) -> dict[Hashable, Any]:
@@ -189,7 +217,7 @@ class Subjects:
         if drop_missing:
             self._drop_missing()
 
-    def arguments(self, clusters: Partition, noise: Hashable = None) -> Arguments:
+    def arguments(self, clusters: Partition) -> Arguments:
         """The two arguments for each kind of measure that can be given any."""
         arguments: Arguments = {}
         if self.table is not None:
@@ -199,15 +227,10 @@ class Subjects:
                 arguments = {"distances": (self.table, clusters)}
             else:
                 arguments = {"numbers": (self.numbers, kept), "nominal": (self.nominal, clusters)}
+                arguments["every column"] = self.table, clusters
         if self.classes is not None:
             aligned = clusters.aligned_to(self.classes.index, len(self.classes), "classes")
             arguments["classes"] = self.classes, aligned
-        for needs, (subject, groups) in arguments.items() if noise is not None else ():
-            rows = ~_are(groups.slot_names, noise)[groups.slots]
-            part = subject.take(rows)
-            if needs == "distances" and isinstance(part, Table):
-                part = Table(part.values[:, rows], part.documents, part.index)
-            arguments[needs] = part, groups.take(rows)
         return arguments
 
     def _divide(self, table: Table) -> tuple[Table, Table]:

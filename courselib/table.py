@@ -1,7 +1,7 @@
 """The one place that reads a table of documents, as numbers or as nominal values."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -11,9 +11,10 @@ from pandas.api.types import infer_dtype, is_list_like
 from scipy import sparse
 
 from courselib.algebra.blocks import blocks
+from courselib.algebra.distances import Gower, Metric, Precomputed, read_metric
 from courselib.algebra.nominal import NominalTable
-from courselib.algebra.vectors import Matrix, scale_rows, squared_lengths
-from courselib.labels import Labels, Partition, read_labels
+from courselib.algebra.vectors import Matrix, dense, scale_rows, squared_lengths
+from courselib.labels import Labels, Partition, read_labels, sorting_order
 from courselib.messages import Remark, name_some, warn
 
 Data: TypeAlias = "pd.DataFrame | pd.Series | np.ndarray | Sequence[Any] | sparse.sparray | Table"
@@ -55,6 +56,62 @@ class Table:
         """The rows that a mask picks, under the names or numbers that they have here."""
         return Table(self.values[rows], self.columns, self.documents[rows])
 
+    def metric(self, metric: str | float) -> Metric:
+        """The distance of this name, fitted to the table. It measures `points(...)`."""
+        if metric == "precomputed":
+            return Precomputed("precomputed", distances=self.distances)
+        found = read_metric(metric)
+        return replace(found, words=self._ranged[1]) if isinstance(found, Gower) else found
+
+    def points(self, metric: Metric) -> Matrix:
+        """The rows in the form that `metric.between` takes."""
+        if isinstance(metric, Precomputed):
+            return np.arange(len(self))
+        if isinstance(metric, Gower):
+            return self._ranged[0]
+        if metric.name == "hamming" and self.holds_words.any():  # it asks only if values differ
+            return np.column_stack([_codes(column) for _, column in self.values.items()])
+        return self.unit_vectors if metric.is_cosine else self.vectors
+
+    def distances_by(self, metric: str | float) -> np.ndarray:
+        """Rows × rows, built a block at a time.
+
+        >>> read_data({"age": [20, 30, 60], "likes": list("aab")}).distances_by("gower")[0].tolist()
+        [0.0, 0.125, 1.0]
+        """
+        distance, n = self.metric(metric), len(self)
+        points, distances = self.points(distance), np.empty((n, n))
+        for block in blocks(n, n):
+            distances[block] = distance.between(points[block], points)
+        return distances
+
+    @cached_property
+    def _ranged(self) -> tuple[Matrix, int]:
+        """Gower's points, and how many of their columns are words. A date is a number."""
+        if sparse.issparse(self.values):
+            ranges = dense(self._numbers.max(axis=0) - self._numbers.min(axis=0)).ravel()
+            return self._numbers @ sparse.diags_array(1 / np.where(ranges > 0, ranges, 1)), 0
+        frame = pd.DataFrame(self.values)
+        columns = [frame.iloc[:, position] for position in np.flatnonzero(self.holds_words)]
+        times = [(c - c.min()).dt.total_seconds() for c in columns if c.dtype.kind in "mM"]
+        words = [_codes(column) for column in columns if column.dtype.kind not in "mM"]
+        numbers = np.column_stack([dense(_floats(frame.iloc[:, ~self.holds_words])), *times])
+        if (infinite := np.isinf(numbers).any(axis=1)).any():
+            raise ValueError(
+                f"The data have infinite numbers in rows {name_some(self.documents[infinite])}; "
+                "correct them or leave those rows out."
+            )
+        numbers = numbers / 2 - np.fmin.reduce(numbers) / 2  # halves, so that no range overflows
+        ranges = np.fmax.reduce(numbers)
+        codes = [np.where(column < 0, np.nan, column) for column in words]
+        points = np.column_stack([numbers / np.where(ranges > 0, ranges, 1), *codes])
+        if (empty := np.isnan(points).all(axis=1)).any():
+            raise ValueError(
+                f"Every value is missing in rows {name_some(self.documents[empty])}; "
+                "leave those rows out."
+            )
+        return points, len(words)
+
     @cached_property
     def holds_words(self) -> np.ndarray:
         """Which columns are not numbers."""
@@ -90,7 +147,7 @@ class Table:
             wordy = name_some(self.columns[self.holds_words])
             raise ValueError(
                 f"Numbers are needed, but columns {wordy} hold other values. "
-                "Leave them out, or use category_utility or mdl."
+                'Leave them out, or use category_utility or mdl, or a distance with metric="gower".'
             )
         stored = self.values.data if sparse.issparse(self.values) else self.values
         largest = max(stored.max(initial=0), -stored.min(initial=0))
@@ -178,6 +235,16 @@ def _holds_words(frame: pd.DataFrame) -> np.ndarray:
         dtype.kind not in "biuf" and infer_dtype(frame.iloc[:, position]) not in NUMBER_KINDS
         for position, dtype in enumerate(frame.dtypes)
     ], dtype=bool)  # fmt: skip
+
+
+def _codes(column: pd.Series) -> np.ndarray:
+    """A number for each distinct value, whatever the order of the rows, and -1 for a gap."""
+    try:
+        codes, distinct = pd.factorize(column.to_numpy(object))
+    except TypeError as error:
+        raise ValueError(f"Each cell of the data must hold one plain value ({error}).") from None
+    ranks = np.argsort(sorting_order(pd.Index(distinct, tupleize_cols=False)))
+    return np.append(ranks, -1)[codes]
 
 
 def _floats(frame: pd.DataFrame) -> Matrix:

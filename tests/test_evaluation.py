@@ -62,7 +62,7 @@ def test_evaluate_leaves_out_only_the_quadratic_measures_of_a_large_table():
     data, clusters = blobs(50_001, k=3)
     numeric = [name for name, entry in CATALOGUE.items() if entry.needs == "numbers"]
     scores = cl.evaluate(clusters, data, measures=numeric)
-    assert set(scores.skipped) == {"cohesion", "separation", "dunn", "silhouette"}
+    assert set(scores.skipped) == {"cohesion", "separation", "dunn", "silhouette", "dbcv"}
     assert "Take a sample" in scores.skipped["silhouette"]
 
 

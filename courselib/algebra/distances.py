@@ -76,19 +76,57 @@ class Precomputed(Metric):
         return self.distances[np.ix_(left, right)].clip(min=0)
 
 
+@dataclass(frozen=True)
+class Gower(Metric):
+    """The mean over columns of: the difference, for a number; 0 or 1, for a word.
+
+    Its points hold numbers in units of their range, and then the codes of the words. A column
+    in which either row has a gap (NaN) is left out of that pair's mean.
+    """
+
+    words: int = 0  # how many columns hold them
+
+    def between(self, left: Matrix, right: Matrix) -> np.ndarray:
+        width = left.shape[1]
+        if sparse.issparse(left):
+            return Metric("manhattan", 1).between(left, right) / width
+        from scipy.spatial.distance import cdist
+
+        is_word = np.arange(width) >= width - self.words
+        has_gaps = np.isnan(left).any(axis=0) | np.isnan(right).any(axis=0)
+        total, compared = np.zeros((len(left), len(right))), (~has_gaps).sum()
+        if (numbers := ~is_word & ~has_gaps).any():
+            total += cdist(left[:, numbers], right[:, numbers], "cityblock")
+        if (words := is_word & ~has_gaps).any():
+            total += cdist(left[:, words], right[:, words], "hamming") * words.sum()
+        for column in np.flatnonzero(has_gaps):
+            differences = abs(left[:, column, None] - right[:, column])
+            known = ~np.isnan(differences)
+            total += differences > 0 if is_word[column] else np.where(known, differences, 0)
+            compared = compared + known
+        if not np.all(compared):
+            raise ValueError(
+                "Some two rows have no column in which both have a value, and so no Gower "
+                "distance. Fill in the gaps, or leave out the emptiest rows."
+            )
+        return total / compared
+
+
 def read_metric(metric: str | float) -> Metric:
     """A metric's name, or the p of an Lp distance as a number or as in "l3"."""
     if isinstance(metric, str):
         name = metric.lower()
         if name == "cosine" or name in POWERS:
             return Metric(name, POWERS.get(name, 2))
+        if name == "gower":
+            return Gower(name)
         if name in ON_PRESENCE + ON_VALUES:
             return SciPyMetric(name)
         if name.startswith("l") and name[1:].replace(".", "", 1).isdecimal():
             return read_metric(float(name[1:]))
     elif isinstance(metric, Real) and metric >= 1:
         return Metric(f"L{float(metric):g}", float(metric))
-    names = [*POWERS, "cosine", *ON_PRESENCE, *ON_VALUES]
+    names = [*POWERS, "cosine", "gower", *ON_PRESENCE, *ON_VALUES]
     raise ValueError(
         f"metric must be one of {name_some(names, len(names))}, or a number p ≥ 1 for the Lp "
         f'distance, not {metric!r}. For any other, pass the distances with metric="precomputed".'

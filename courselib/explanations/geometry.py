@@ -124,3 +124,47 @@ def calinski_harabasz(w: Any, value: str) -> Iterator[Step]:
             f"[B / (k − 1) // W / (n − k)] = [{between} / {k - 1} // {within} / {n - k}] = {value}"
         ),
     )
+
+
+def dbcv(w: Any, value: str) -> Iterator[Step]:
+    n, names, sizes = len(w.clusters), w.clusters.names, w.clusters.sizes[w.scored]
+    counted = np.flatnonzero(~np.isnan(w.cores))
+    rows = counted[:MOST_ROWS]
+    columns = [
+        ("cluster", names[w.clusters.codes[rows]].map(str)),
+        ("core", w.cores[rows]),
+        ("in the tree", np.where(w.inner[rows], "inner", "leaf").tolist()),
+    ]
+    yield (
+        f"A document's core distance is a mean of its {w.metric} distances to the rest of its "
+        f"cluster, in which the nearest count most. Here m = {w.dimensions:,}, the dimensions.",
+        Math("core(x) = (mean of 1 / dist(x, y)^{m})^{−1/m}"),
+    )
+    yield (
+        "Join up each cluster by the tree whose links have the least total reach. A document "
+        "with one link is a leaf, and the others are inner.",
+        Math("reach(x, y) = max(dist(x, y), core(x), core(y))"),
+        Grid("document", w.clusters.documents[rows].tolist(), columns, shape=(len(counted), 3)),
+    )
+    yield (
+        "A cluster's sparseness is its longest link between inner documents, or its longest link "
+        "if there is none such. Its separation is the least reach from one of its inner documents "
+        "to one of another cluster.",
+        Math("V_{j} = [separation − sparseness // max(separation, sparseness)]"),
+        Grid(
+            "cluster",
+            names[w.scored],
+            [
+                ("size", sizes),
+                ("sparseness", w.sparseness),
+                ("separation", w.separation),
+                (Math("V_{j}"), w.per_cluster),
+            ],
+        ),
+    )
+    terms, left_out = added(sizes, w.per_cluster, pattern="{} × {}"), n - len(counted)
+    yield (
+        "Weight each cluster by its share of all the documents."
+        + f" Noise and documents that are alone, {left_out:,} in all, add 0." * bool(left_out),
+        Math(f"[Σ n_{{j}} V_{{j}} // n] = [{terms} // {n}] = {value}"),
+    )

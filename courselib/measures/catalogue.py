@@ -11,6 +11,7 @@ from math import inf
 from typing import Any, Literal
 
 from courselib.measures import (
+    density,
     description_length,
     external,
     fast_forms,
@@ -39,6 +40,7 @@ class Measure:
     weka: str = ""
     note: str = ""  # where definitions differ
     compares_all: Literal["", "documents", "clusters"] = ""  # with each document: slow when large
+    most_unasked: float = inf  # the rows beyond which `evaluate` waits to be asked for it by name
     adds_distances: bool = False  # rather than taking the least or the greatest
     made_of: Literal["", "cosines", "distances within", "distances between"] = ""  # if only these
     by_majority: bool = False  # it gives each cluster its majority class, unless told otherwise
@@ -200,6 +202,21 @@ _MEASURES = [
         r"\frac{B / (k - 1)}{W / (n - k)}",
         sklearn="calinski_harabasz_score",
         note="Clusters with no spread give infinity here, and 1 in scikit-learn.",
+    ),
+    Measure(
+        density.dbcv, "DBCV", "numbers", -1, 1, HIGHER,
+        13, "DBCV",
+        r"\sum_j \frac{n_j}{n} \, \frac{\text{separation}_j - \text{sparseness}_j}"
+        r"{\max(\text{separation}_j, \text{sparseness}_j)}",
+        note="Density-based clustering validation, of Moulavi et al. (2014). Rows labelled −1, or "
+        "alone in a cluster, score 0. Implementations differ. With ties=\"rows\" this is the "
+        "hdbscan package's validity_index, which changes when the rows are shuffled. The default "
+        "is that function's value for rows sorted densest first, and is usually higher. A cluster "
+        "may have 20,000 rows.",
+        compares_all="documents", most_unasked=2_000,
+        convention="There is one dimension. Of two links that tie, take the one to the denser "
+        "point. In a cluster of two, the first is the inner point. With no link between inner "
+        "points, the sparseness is the longest link.",
     ),
     Measure(
         external.accuracy, "Accuracy", "classes", 0, 1, HIGHER,

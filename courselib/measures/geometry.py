@@ -1,17 +1,16 @@
 """Internal measures of shape: how tight the clusters are, and how far apart.
 
 `metric` is "euclidean", "manhattan", "chebyshev", "cosine" (1 - the cosine), a number p ≥ 1 for
-the Lp distance, or another of SciPy's names, such as "jaccard" or "hamming". With "precomputed",
-the data are the n × n distances themselves.
+the Lp distance, or another of SciPy's names, such as "jaccard" or "hamming". "gower" takes words
+and numbers together. With "precomputed", the data are the n × n distances themselves.
 """
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from courselib.algebra.blocks import KEPT
 from courselib.algebra.centroids import Centred
-from courselib.algebra.distances import Metric, Precomputed, SciPyMetric, read_metric
+from courselib.algebra.distances import Gower, Metric, Precomputed, SciPyMetric
 from courselib.algebra.pairwise import cluster_distances, within_clusters
 from courselib.algebra.vectors import Matrix, corner, squared_lengths
 from courselib.labels import Labels, Partition
@@ -30,8 +29,8 @@ def cohesion(data: Data, clusters: Labels, *, metric: str | float = "euclidean")
     >>> cohesion([0, 1, 10, 12], [0, 0, 1, 1])
     6.0
     """
-    table, groups, distance = _read(data, clusters, metric)
-    per_cluster = within_clusters(_points(table, distance), groups, distance, np.add)
+    table, groups, distance = read_measured(data, clusters, metric)
+    per_cluster = within_clusters(table.points(distance), groups, distance, np.add)
     return Score(
         per_cluster.sum(), "cohesion",
         metric=distance.name, clusters=groups.snapshot(table.index), per_cluster=per_cluster,
@@ -51,13 +50,13 @@ def separation(
     [9.0, 12.0, 10.5, 10.5]
     """
     require_choice("linkage", linkage, LINKAGES)
-    table, groups, distance = _read(data, clusters, metric)
+    table, groups, distance = read_measured(data, clusters, metric)
     _require_two_clusters(groups, "Separation")
     combine = LINKAGES[linkage]
     if linkage == "centroid":
         points, parts = _centroid_points(table, groups, distance), Partition.singletons(groups.k)
     else:
-        points, parts = _points(table, distance), groups
+        points, parts = table.points(distance), groups
 
     order, starts = parts.members.indices, np.cumsum(parts.sizes) - parts.sizes
     nearest, per_cluster, kept = np.empty(groups.k, dtype=int), np.empty(groups.k), []
@@ -84,11 +83,11 @@ def dunn(data: Data, clusters: Labels, metric: str | float = "euclidean") -> Sco
     >>> dunn([0, 1, 10, 12], [0, 0, 1, 1])
     4.5
     """
-    table, groups, distance = _read(data, clusters, metric)
+    table, groups, distance = read_measured(data, clusters, metric)
     _require_two_clusters(groups, "The Dunn index")
     _require_a_shared_cluster(groups, "The Dunn index")
     gap = separation(table, groups, metric=metric)
-    diameters = within_clusters(_points(table, distance), groups, distance, np.maximum)
+    diameters = within_clusters(table.points(distance), groups, distance, np.maximum)
     if gap == 0 and diameters.max() == 0:
         raise UndefinedError("Two clusters coincide and none has any width, so Dunn is 0 / 0.")
     return Score(
@@ -107,10 +106,10 @@ def silhouette(data: Data, clusters: Labels, *, metric: str | float = "euclidean
     >>> round(silhouette([0, 1, 10, 11], [0, 0, 1, 1]), 6)
     0.899749
     """
-    table, groups, distance = _read(data, clusters, metric)
+    table, groups, distance = read_measured(data, clusters, metric)
     _require_two_clusters(groups, "The silhouette")
     _require_a_shared_cluster(groups, "The silhouette")
-    a, b, nearest = _mean_distances(_points(table, distance), groups, distance)
+    a, b, nearest = _mean_distances(table.points(distance), groups, distance)
     alone = groups.sizes[groups.codes] == 1
     with np.errstate(invalid="ignore"):  # 0 / 0, where a document coincides with all near it
         per_document = np.where(alone | (a == b), 0, (b - a) / np.maximum(a, b))
@@ -188,21 +187,13 @@ def _mean_distances(points: Matrix, groups: Partition, metric: Metric) -> tuple[
     return a, b, nearest
 
 
-def _read(data: Data, clusters: Labels, metric: str | float) -> tuple[Table, Partition, Metric]:
+def read_measured(
+    data: Data, clusters: Labels, metric: str | float
+) -> tuple[Table, Partition, Metric]:
+    """The arguments of a measure of distance."""
     table = read_data(data)
-    if metric == "precomputed":
-        distance: Metric = Precomputed("precomputed", distances=table.distances)
-    else:
-        distance = read_metric(metric)
+    distance = table.metric(metric)  # first, since it can say why the table has the wrong shape
     return *read_clustered(table, clusters), distance
-
-
-def _points(table: Table, metric: Metric) -> Matrix:
-    if isinstance(metric, Precomputed):
-        return np.arange(len(table))
-    if metric.name == "hamming" and table.holds_words.any():  # it only asks whether values differ
-        return np.column_stack([pd.factorize(column)[0] for _, column in table.values.items()])
-    return table.unit_vectors if metric.is_cosine else table.vectors
 
 
 def _centred_near_origin(table: Table, groups: Partition) -> Centred:
@@ -211,7 +202,7 @@ def _centred_near_origin(table: Table, groups: Partition) -> Centred:
 
 
 def _centroid_points(table: Table, groups: Partition, metric: Metric) -> Matrix:
-    if isinstance(metric, Precomputed | SciPyMetric):
+    if isinstance(metric, Gower | Precomputed | SciPyMetric):
         raise ValueError(
             f'Centroid linkage needs an Lp distance or cosine, not {metric.name}. Use "average".'
         )

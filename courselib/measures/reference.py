@@ -35,6 +35,9 @@ A measure with a `metric` takes any of these, and `cl.evaluate(..., metric=)` ha
 | `"cosine"` | 1 − the cosine |
 | {_quoted(ON_PRESENCE)} | SciPy's, with any value but 0 as "present" |
 | {_quoted(ON_VALUES)} | SciPy's. `"hamming"` also compares words |
+| `"gower"` | For words and numbers together: the mean over the columns of the difference over \
+the range, for a number or a date, and of 0 or 1, for a word. A gap in either row leaves that \
+column out of the pair's mean |
 | `"precomputed"` | The data are the distances: square, symmetric, with a zero diagonal |
 
 Centroid linkage needs an $L_p$ distance or cosine. For any other metric, such as Mahalanobis's, \
@@ -59,7 +62,7 @@ def reference(lessons_at: str = "") -> str:
 def _overview(measures: list[Measure], lessons_at: str) -> str:
     rows = [
         f"| {m.title} | `{m.name}` | {m.needs} | {_range(m)} | {_better(m)} "
-        f"| [{m.lesson}]({lessons_at}{_lesson(m)}) |"
+        f"| {_link(str(m.lesson), m, lessons_at)} |"
         for m in measures
     ]
     heading = "| Measure | Function | Needs | Range | Better | Lesson |"
@@ -72,7 +75,7 @@ def _entry(measure: Measure, lessons_at: str) -> str:
         "In scikit-learn": measure.sklearn and f"`{measure.sklearn}`",
         "In Weka": measure.weka,
         "Take care": measure.note,
-        "Taught in": f"[lesson {measure.lesson}]({lessons_at}{_lesson(measure)})",
+        "Taught in": _link(f"lesson {measure.lesson}", measure, lessons_at),
     }
     listed = "\n".join(f"- **{name}:** {fact}" for name, fact in facts.items() if fact)
     formula = f"$$\n{measure.formula}\n$$"
@@ -97,6 +100,8 @@ def _better(measure: Measure) -> str:
     return "higher" if measure.higher_is_better else "lower"
 
 
-def _lesson(measure: Measure) -> str:
-    notebook = next(NOTEBOOKS.glob(f"{measure.lesson:02}_*.ipynb"))
-    return f"{notebook.name}#{measure.step.replace(' ', '-')}"  # Jupyter's anchor for a heading
+def _link(text: str, measure: Measure, lessons_at: str) -> str:
+    """A link to the measure's lesson, or plain text in a course that does without that lesson."""
+    notebook = next(NOTEBOOKS.glob(f"{measure.lesson:02}_*.ipynb"), None)
+    anchor = measure.step.replace(" ", "-")  # Jupyter's, for a heading
+    return f"[{text}]({lessons_at}{notebook.name}#{anchor})" if notebook else text

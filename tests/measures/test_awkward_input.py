@@ -255,6 +255,7 @@ def test_a_bad_option_says_what_is_allowed(call, message):
     ids=["tidy", "unsorted, repeated and zero entries"],
 )
 def test_the_users_sparse_matrix_is_left_as_it_was(measure, values, columns):
-    matrix = sparse.csr_array((np.array(values), np.array(columns), np.array([0, 2, 4, 6])))
-    assert measure(matrix, [0, 0, 1]) == approx(measure(matrix.toarray(), [0, 0, 1]))
+    values, columns = [*values, 7.0], [*columns, 1]
+    matrix = sparse.csr_array((np.array(values), np.array(columns), np.array([0, 2, 4, 6, 7])))
+    assert measure(matrix, [0, 0, 1, 1]) == approx(measure(matrix.toarray(), [0, 0, 1, 1]))
     assert (matrix.data.tolist(), matrix.indices.tolist()) == (values, columns)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import courselib as cl
-from courselib.exercises.slips.common import NO_DIVISION, Slips
+from courselib.exercises.slips.common import NO_DIVISION, UNWEIGHTED, Slips
 from courselib.score import Score
 
 
@@ -65,3 +65,26 @@ def davies_bouldin(score: Score, w: Any) -> Slips:
 def calinski_harabasz(score: Score, w: Any) -> Slips:
     n, k = len(w.clusters), w.clusters.k
     return {"That is B / W. Divide B by k − 1, and W by n − k.": score * (k - 1) / (n - k)}
+
+
+def dbcv(score: Score, w: Any) -> Slips:
+    sizes, n = w.clusters.sizes[w.scored], len(w.clusters)
+    codes, distances = w.clusters.codes, w.data.distances_by(w.metric)
+    rivals = np.isin(codes, w.scored) & (codes[:, None] != codes)
+    nearest = np.array([distances[rivals & (codes == j)[:, None]].min() for j in w.scored])
+    slips = {
+        "That measures the gap between the nearest points. Only inner points count.": (
+            sizes @ ((nearest - w.sparseness) / np.maximum(nearest, w.sparseness)) / n
+        ),
+        "That divides by the smaller of separation and sparseness. Take the larger.": (
+            sizes @ ((w.separation - w.sparseness) / np.minimum(w.separation, w.sparseness)) / n
+        ),
+        "That adds the clusters' scores. Weight each by its share of the documents.": (
+            w.per_cluster.sum()
+        ),
+    }
+    if np.ptp(sizes):
+        slips[UNWEIGHTED] = w.per_cluster.mean()
+    if sizes.sum() < n:
+        slips["That leaves the noise out of n. It counts, and scores 0."] = score * n / sizes.sum()
+    return slips
