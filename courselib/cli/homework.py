@@ -57,14 +57,14 @@ def register(commands: Any) -> None:
 
 
 def init(arguments: argparse.Namespace) -> Iterator[object]:
-    from courselib.homework import release
+    from courselib.instructor import release
 
     yield from release.init(arguments.course, arguments.seed)
     yield f"Hand out the notebooks in {arguments.course / 'release'}"
 
 
 def collect(arguments: argparse.Namespace) -> Iterator[object]:
-    from courselib.homework import collecting
+    from courselib.instructor.lms import collecting
 
     yield from collecting.collect(
         arguments.course,
@@ -77,10 +77,10 @@ def collect(arguments: argparse.Namespace) -> Iterator[object]:
 
 
 def grade(arguments: argparse.Namespace) -> Iterator[object]:
-    from courselib.homework import grading
+    from courselib.instructor.grading import batch
 
     course = arguments.course
-    outcome = grading.grade(course, force=arguments.force)
+    outcome = batch.grade(course, force=arguments.force)
     for row in outcome.rows:
         if row["problem"]:
             yield f"{row['student']} {row['assignment']}".strip() + f": {row['problem']}"
@@ -99,7 +99,7 @@ def grade(arguments: argparse.Namespace) -> Iterator[object]:
 
 
 def export(arguments: argparse.Namespace) -> Iterator[object]:
-    from courselib.homework import exporting
+    from courselib.instructor.lms import exporting
 
     yield from exporting.export(
         arguments.course,
@@ -110,13 +110,13 @@ def export(arguments: argparse.Namespace) -> Iterator[object]:
 
 
 def key(arguments: argparse.Namespace) -> Iterator[object]:
-    from courselib.homework.key import write_keys
+    from courselib.instructor.papers.key import write_keys
 
     yield from write_keys(arguments.course, arguments.student, arguments.assignment)
 
 
 def exam(arguments: argparse.Namespace) -> Iterator[object]:
-    from courselib.homework.exam import MEASURES, write_exam
+    from courselib.instructor.papers.exam import MEASURES, write_exam
 
     measures = " ".join(arguments.measures or MEASURES).replace(",", " ").split()
     seed = write_exam(arguments.folder, arguments.variants, measures, arguments.seed)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import courselib as cl
-from courselib.homework.exam import write_exam
+from courselib.instructor.papers.exam import write_exam
 
 
 @pytest.fixture

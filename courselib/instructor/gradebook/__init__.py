@@ -1,0 +1,1 @@
+"""grades.csv and marks.csv, kept in step with nbgrader's gradebook."""

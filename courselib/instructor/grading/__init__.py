@@ -1,0 +1,1 @@
+"""Running submissions through nbgrader, and telling each student how they did."""

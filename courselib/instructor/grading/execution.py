@@ -1,0 +1,96 @@
+"""Running a submission: under the invigilator, for partial credit, and with its output capped."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_output
+from nbgrader.preprocessors import Execute
+from nbgrader.utils import has_failed, is_grade, is_locked
+
+from courselib.homework.invigilator import ACCOUNT, cell_key
+from courselib.instructor.grading.flags import account_of, errors
+from courselib.instructor.register import read_register
+
+START = """\
+__import__("os").environ["COURSELIB_OTHER_IDS"] = {ids!r}
+from courselib.homework.invigilator import Invigilator
+Invigilator(get_ipython(), {locked}, {tests})
+del Invigilator"""
+MOST_OUTPUT, MOST_FROM_A_CELL = 5_000_000, 1_000_000  # characters
+SHORT = 2_000
+CUT = "\n[The rest of this output was too long to keep.]\n"
+
+
+class Examine(Execute):
+    """Takes the place of nbgrader's Execute in autograding, and shares its settings."""
+
+    def preprocess(
+        self, nb: NotebookNode, resources: Any = None, km: Any = None
+    ) -> tuple[NotebookNode, Any]:
+        self.store_widget_state = False
+        self.written: dict[int, int] = {}
+        locked = [cell for cell in nb.cells if cell.cell_type == "code" and is_locked(cell)]
+        if not any("courselib" in cell.source for cell in locked):
+            return super().preprocess(nb, resources, km)  # it may not even be Python
+
+        about = resources["nbgrader"]
+        tests = [cell for cell in locked if is_grade(cell) and cell.source.strip()]
+        register = read_register(Path(self.parent.parent.coursedir.root), about["assignment"])
+        start = START.format(
+            ids=json.dumps(register.other_ids(about["student"])),
+            locked=[cell_key(cell.source) for cell in locked],
+            tests=[cell_key(cell.source) for cell in tests],
+        )
+        nb.cells.insert(0, new_code_cell(start))
+        nb, resources = super().preprocess(nb, resources, km)
+        for name in errors(nb.cells.pop(0)):
+            raise ValueError(f"the kernel could not import courselib: {name}")
+        for test in tests:
+            _award(test)
+        return nb, resources
+
+    def process_message(self, msg: dict[str, Any], cell: NotebookNode, cell_index: int) -> Any:
+        """Cut outputs as they arrive, keeping what decides a mark: errors and short results."""
+        kind, content = msg["msg_type"], msg["content"]
+        if kind in ("stream", "error", "execute_result", "display_data", "update_display_data"):
+            written, size = self.written.get(cell_index, 0), len(str(content))
+            room = min(MOST_FROM_A_CELL - written, MOST_OUTPUT - sum(self.written.values()))
+            if size > room:
+                if room < 0 and not _may_decide_a_mark(kind, content, cell):
+                    return None
+                _shorten(content)
+            self.written[cell_index] = written + min(size, MOST_FROM_A_CELL + 1)
+        return super().process_message(msg, cell, cell_index)
+
+
+def _may_decide_a_mark(kind: str, content: dict[str, Any], cell: NotebookNode) -> bool:
+    if kind == "error" or content.get("name") == "stderr":
+        return not has_failed(cell)
+    return is_grade(cell) and (kind == "execute_result" or ACCOUNT in content.get("data", {}))
+
+
+def _shorten(content: dict[str, Any]) -> None:
+    if "text" in content:
+        content["text"] = content["text"][:SHORT] + CUT
+    elif "evalue" in content:
+        content.update(evalue=content["evalue"][:SHORT], traceback=[CUT])
+    elif len(str(content["data"])) > SHORT:
+        content.update(data={"text/plain": CUT}, metadata={})
+
+
+def _award(test: NotebookNode) -> None:
+    """Put a test's points where nbgrader looks for them: in the cell's first result."""
+    account = account_of(test)
+    if account is None and not has_failed(test):
+        account = {"changed": ["the invigilator"], "tally": {}}
+        test.outputs.append(new_output("display_data", {ACCOUNT: account}))
+    if account is None or has_failed(test):
+        return
+    faults = list(account["tally"].values())
+    if account["changed"] or any(faults):
+        share = 0 if account["changed"] else faults.count("") / len(faults)
+        points = test.metadata.nbgrader.points
+        earned = {"text/plain": str(min(round(points * share, 2), points))}
+        test.outputs.insert(0, new_output("execute_result", earned, execution_count=None))

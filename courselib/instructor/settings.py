@@ -1,0 +1,24 @@
+"""The nbgrader settings of a course, behind `courselib.homework.configure`."""
+
+import zmq
+from nbgrader.converters import Autograde
+from nbgrader.preprocessors import Execute
+from traitlets.config import Config
+
+from courselib.instructor.grading.execution import Examine
+from courselib.instructor.grading.feedback import FeedbackExporter
+from courselib.instructor.grading.repair import Repair
+
+
+def apply_settings(config: Config) -> None:
+    usual_steps = Autograde.sanitize_preprocessors.default()
+    config.Autograde.sanitize_preprocessors = [Repair, *usual_steps]
+    config.Autograde.autograde_preprocessors = [
+        Examine if step is Execute else step for step in Autograde.autograde_preprocessors.default()
+    ]
+    config.GenerateFeedback.exporter_class = FeedbackExporter
+    config.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
+    config.Execute.shutdown_kernel = "immediate"  # a kernel stuck in a loop ignores a request
+    config.Execute.iopub_timeout = 60  # a flood of output takes a while to arrive and be cut
+    if zmq.has("curve"):  # a kernel that is not encrypted prints a warning for every submission
+        config.KernelManager.transport_encryption = "auto"
