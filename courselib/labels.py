@@ -71,7 +71,8 @@ class Partition:
 
     @cached_property
     def names(self) -> pd.Index:
-        return self.slot_names[self._slot_sizes > 0]
+        in_use = self._slot_sizes > 0
+        return self.slot_names if in_use.all() else self.slot_names[in_use]
 
     @cached_property
     def sizes(self) -> np.ndarray:

@@ -124,7 +124,7 @@ class MethodScores(Finding, pd.DataFrame):
         return [*map(self._verdict, self.working.entries), frame_grid(self, digits=3, most_rows=99)]
 
     def picture(self) -> "Picture":
-        from courselib.plots.methods import method_intervals
+        from courselib.plots.intervals import method_intervals
 
         return method_intervals(self, self.scores, self.working.entries)
 

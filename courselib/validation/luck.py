@@ -1,6 +1,5 @@
 """Is an external score, or the difference between two, more than luck?"""
 
-import warnings
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
@@ -11,7 +10,7 @@ from courselib.explanations.steps import Explanation, Step
 from courselib.labels import Labels, Partition, read_labels
 from courselib.measures.catalogue import Measure, look_up
 from courselib.messages import require_count
-from courselib.progress import progress, tracked
+from courselib.progress import tracked
 from courselib.score import UndefinedError
 from courselib.validation.clusterable import among, sample
 from courselib.validation.finding import LEVEL, ChanceTest, Finding
@@ -21,6 +20,10 @@ if TYPE_CHECKING:
     from courselib.plots.picture import Picture
 
 MOST_ROWS, FEW_ROWS, MOST_CELLS_REMEMBERED = 20_000, 50, 25
+# A lift that fades as 1 / √n grows by √2 - 1 of itself when n is halved. Most fade faster.
+GROWTH = 2**0.5 - 1
+WINNERS_SHUFFLES = 99
+DIGITS = 12  # beyond these, a difference is a rounding error
 
 
 def shuffle_test(
@@ -97,15 +100,18 @@ def difference(
 ) -> "Difference":
     """The first clustering's score less the second's, with a 95% interval from `low` to `high`.
 
-    Documents are drawn with replacement, and both clusterings are scored on each draw. They are
-    not clustered again, so the interval is about these two clusterings and not their methods.
+    The documents are split into random halves, again and again, and both clusterings are scored
+    on each of `rounds` halves. The more two halves disagree, the wider the interval. Drawing with
+    replacement would not do: a document drawn twice agrees with itself, which lifts most scores.
+    Nothing is clustered again, so this is about two clusterings; `compare` is about methods.
+
+    `beats_luck` says that there is a winner: the interval leaves out 0, and the better clustering
+    also beats its own labels shuffled.
 
     >>> classes = list("AB") * 30
     >>> difference(classes, classes, [0, 0, 1, 1] * 15, "accuracy", rounds=199).low > 0
     True
     """
-    from scipy.stats import bootstrap
-
     require_count("rounds", rounds)
     entry, options, random = *_external(measure), np.random.default_rng(seed)
     (actual, *rivals), notes = _lined_up(classes, [first, second], random)
@@ -114,73 +120,105 @@ def difference(
     scores = [entry.function(actual, rival, **options) for rival in rivals]
     score = _or_nan(entry, options)
 
-    def on_draw(rows: np.ndarray) -> float:
-        advance(1 / rounds)
+    def on_half(rows: np.ndarray) -> float:
         drawn = among(actual, rows)
         return score(drawn, among(rivals[0], rows)) - score(drawn, among(rivals[1], rows))
 
-    # SciPy warns of draws with no score, which are counted below.
-    with progress("Resampling") as advance, warnings.catch_warnings(action="ignore"):
-        draws = bootstrap(
-            [np.arange(len(actual))], on_draw,
-            n_resamples=rounds, batch=100, vectorized=False, method="percentile", rng=random,
-        ).bootstrap_distribution  # fmt: skip
-    defined = draws[~np.isnan(draws)]
+    halves = np.array([
+        [on_half(rows) for rows in np.array_split(random.permutation(len(actual)), 2)]
+        for _ in tracked(range((rounds + 1) // 2), "Resampling")
+    ])  # fmt: skip
+    defined = halves[~np.isnan(halves).any(axis=1)]
     if not len(defined):
-        raise UndefinedError(f"No draw had a value of {entry.name} for both clusterings.")
-    if len(defined) < rounds:
-        notes.append(f"{rounds - len(defined):,} draws had no {entry.name}, and were left out.")
+        raise UndefinedError(
+            f"There are too few documents: no split had a value of {entry.name} in both halves."
+        )
+    if undefined := len(halves) - len(defined):
+        notes.append(f"{undefined:,} splits had no {entry.name} in a half, and were left out.")
     if len(actual) < FEW_ROWS:
         notes.append(f"With only {len(actual)} documents the interval is rough.")
     if rivals[0].k != rivals[1].k:
         notes.append(
             f"The first has {rivals[0].k:,} clusters and the second {rivals[1].k:,}. "
-            "That alone moves most measures, and the interval does not allow for it."
+            "That alone moves most measures, except those that are adjusted for chance."
         )
-    return Difference(defined, notes, measure=entry, scores=scores)
+    result = Difference(defined, notes, measure=entry, scores=scores, n=len(actual), rounds=rounds)
+    if not result.low <= 0 <= result.high:
+        ahead = rivals[result.ahead == "second"]
+        test = shuffle_test(actual, ahead, measure, rounds=WINNERS_SHUFFLES, seed=seed)
+        result.beats_luck = test.beats_luck
+    return result
 
 
 class Difference(Finding):
-    def __init__(self, draws: np.ndarray, notes: list[str], **working: Any) -> None:
-        self.draws, self.notes, self.working = draws, notes, SimpleNamespace(**working)
-        self.observed = self.working.scores[0] - self.working.scores[1]
-        self.low, self.high = np.quantile(draws, [LEVEL / 2, 1 - LEVEL / 2]).round(12).tolist()
+    """`halves` has a row for each split: the difference on one half, and on the other.
+
+    `draws` are the observed difference give or take half of each split's disagreement, which is
+    how the difference would vary from one set of documents to the next.
+    """
+
+    beats_luck = False
+
+    def __init__(self, halves: np.ndarray, notes: list[str], **working: Any) -> None:
+        from scipy.stats import t
+
+        self.notes, self.working = notes, SimpleNamespace(halves=halves, **working)
+        w = self.working
+        self.observed = float(np.round(w.scores[0] - w.scores[1], DIGITS))
+        errors = (halves - halves[:, ::-1]) / 2
+        self.draws = self.observed + errors.ravel()[: w.rounds]
+        w.error, w.t = np.sqrt(np.mean(errors**2)), t.ppf(1 - LEVEL / 2, min(len(halves), w.n - 1))
+        # Few documents lift many scores, and fewer still lift them more. That shows by how much.
+        w.lift = (halves.mean() - self.observed) / GROWTH
+        ends = np.sort([self.observed, self.observed - w.lift]) + w.t * w.error * np.array([-1, 1])
+        widest = w.measure.high - w.measure.low
+        self.low, self.high = ends.clip(-widest, widest).round(DIGITS).tolist()
 
     @property
-    def beats_luck(self) -> bool:
-        return not self.low <= 0 <= self.high
+    def ahead(self) -> str:
+        return "first" if (self.observed > 0) == self.working.measure.higher_is_better else "second"
 
     def summary(self) -> list[str]:
-        measure = self.working.measure
-        winner = "first" if (self.low > 0) == measure.higher_is_better else "second"
-        return [
-            f"{f'The {winner} is better' if self.beats_luck else 'No winner shown'}. "
-            f"{measure.title}, first less second: {self.observed:z.4f}, with a 95% interval from "
-            f"{self.low:z.4f} to {self.high:z.4f}."
-        ]
+        verdict = f"The {self.ahead} is better" if self.beats_luck else "No winner shown"
+        said = (
+            f"{verdict}. {self.working.measure.title}, first less second: {self.observed:z.4f}, "
+            f"with a 95% interval from {self.low:z.4f} to {self.high:z.4f}."
+        )
+        if self.beats_luck or self.low <= 0 <= self.high:
+            return [said]
+        return [said, f"The {self.ahead} is ahead, but does no better than its labels shuffled."]
 
     def picture(self) -> "Picture":
-        from courselib.plots.evidence import interval
+        from courselib.plots.intervals import difference_interval
 
         quantity = f"{self.working.measure.title}, first less second"
-        return interval(self.draws, self.observed, self.low, self.high, quantity)
+        return difference_interval(self.draws, self.observed, self.low, self.high, quantity)
 
     def _explain_(self) -> Explanation:
-        (first, second), value = self.working.scores, f"{self.observed:z.4f}"
-        above, below = (self.draws > 1e-12).sum(), (self.draws < -1e-12).sum()
+        w, value = self.working, f"{self.observed:z.4f}"
+        (first, second), (one, other), on_halves = w.scores, w.halves[0], w.halves.mean()
         steps: list[Step] = [
             ("Score both clusterings.", Math(f"{first:.4f} - {second:.4f} = {value}")),
             (
-                "Draw as many documents again, with replacement, and score both on that draw. Of "
-                f"{len(self.draws):,} draws, {above:,} gave a difference above 0 and {below:,} "
-                "below.",
+                "Split the documents into random halves, and do the same on each half. The first "
+                f"split gave {one:z.4f} and {other:z.4f}. The whole lies about midway, so luck "
+                "moves it by about half of their disagreement. Take the root mean square of that "
+                f"over {len(w.halves):,} splits.",
+                Math(f"error = {w.error:.4f}"),
             ),
             (
-                "Cut off the lowest 2.5% and the highest. If 0 is left, neither is shown better.",
+                "Having few documents lifts many scores, and one clustering's more than the "
+                f"other's. On the halves the difference averages {on_halves:z.4f}, which shows how "
+                "far it may be lifted on the whole.",
+                Math(f"lift = [{on_halves:z.4f} - ({value}) // √2 - 1] = {w.lift:z.4f}"),
+            ),
+            (
+                f"Cover the difference with and without the lift, and {w.t:.2f} errors more at "
+                "each end. A winner needs 0 to be outside, and to beat its own labels shuffled.",
                 f"From {self.low:z.4f} to {self.high:z.4f}",
             ),
         ]
-        return Explanation("Difference", value, self.working.measure.title, steps)
+        return Explanation("Difference", value, w.measure.title, steps)
 
 
 def _external(measure: Any) -> tuple[Measure, dict[str, Any]]:

@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import binom
 
 import courselib as cl
+from courselib.measures.catalogue import CATALOGUE
 
 d = cl.load_departments()
 
@@ -71,3 +72,41 @@ def test_unlike_numbers_of_clusters_and_sampling_are_noted():
     said = str(cl.difference(classes, classes, np.arange(30_000) % 4, cl.nmi, rounds=5))
     assert "sample of 20,000 of the 30,000 rows" in said
     assert "2 clusters and the second 4" in said
+
+
+TEN = np.arange(100) % 10
+EXTERNAL = [
+    partial(entry.function, positive=0) if entry.takes("positive") else entry.function
+    for entry in CATALOGUE.values()
+    if entry.is_external
+]
+
+
+@pytest.mark.parametrize("measure", EXTERNAL)
+def test_the_estimate_is_inside_its_interval_and_a_clear_winner_is_named(measure):
+    blind = np.where(TEN == 0, np.arange(100) // 50 * 10, np.arange(100) // 10)
+    found = cl.difference(TEN, TEN, blind, measure, rounds=40)
+    assert found.low <= found.observed <= found.high
+    assert found.beats_luck == (found.observed != 0)
+
+
+@pytest.mark.parametrize("measure", ["adjusted_rand", "ami", "accuracy", "nmi", "pairwise_recall"])
+def test_of_two_random_clusterings_neither_is_better_whatever_their_k(measure):
+    random = np.random.default_rng(0)
+    pairs = [(random.integers(10, size=100), random.integers(2, size=100)) for _ in range(10)]
+    found = [cl.difference(TEN, *pair, measure, rounds=30) for pair in pairs]
+    assert sum(each.beats_luck for each in found) <= 1
+    assert all(each.low <= each.observed <= each.high for each in found)
+
+
+def test_a_lead_that_comes_of_the_sizes_alone_is_no_win():
+    found = cl.difference(TEN, [0] * 100, np.arange(100) // 10, "pairwise_recall", rounds=9)
+    assert (found.low, found.high, found.beats_luck, len(found.draws)) == (1, 1, False, 9)
+    assert "no better than its labels shuffled" in str(found)
+
+
+def test_the_interval_allows_for_what_few_documents_add_to_a_random_score():
+    dealt = np.random.default_rng(0).permutation(TEN)
+    found = cl.difference(TEN, TEN, dealt, "accuracy", rounds=99)
+    assert found.observed < 0.8 < 0.9 < found.high  # on endless documents it is 1 - 1/10
+    assert "lift" in str(cl.explain(found))

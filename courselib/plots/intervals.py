@@ -1,4 +1,4 @@
-"""The picture of `compare`."""
+"""The pictures of `difference` and `compare`."""
 
 from collections.abc import Mapping
 from math import ceil
@@ -9,9 +9,31 @@ from matplotlib.ticker import MaxNLocator
 
 from courselib.measures.catalogue import Measure
 from courselib.plots.picture import Picture, canvas, listed, roughly, short
-from courselib.views.palette import FAINT, INK, colour
+from courselib.views.palette import AMBER, FAINT, INK, NAVY, RED, colour
 
 MOST_ACROSS = 3
+
+
+def difference_interval(
+    draws: np.ndarray, observed: float, low: float, high: float, quantity: str
+) -> Picture:
+    """A histogram of how a difference varies, under its interval."""
+    edges = np.histogram_bin_edges(np.append(draws, [0, low, high]).round(9), bins=40)
+    with canvas(9, 3.2) as figure:
+        axes = figure.subplots()
+        counts, *_ = axes.hist(draws.clip(edges[0], edges[-1]), list(edges), color=FAINT)
+        height = 1.15 * np.max(counts)
+        axes.plot([low, high], [height] * 2, "|-", color=NAVY, ms=12, label="95% interval")
+        axes.plot(observed, height, "o", color=AMBER, mec=INK, ms=11, label="observed")
+        axes.axvline(0, color=RED, linestyle="--", linewidth=1.8, label="no difference")
+        axes.set(xlabel=quantity, ylabel="draws", ylim=(0, 1.12 * height))
+        axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+        figure.legend(loc="outside right center")
+    return Picture(
+        figure,
+        f"Histogram of {len(draws):,} draws of {quantity}. The 95% interval runs from {low:z.3f} "
+        f"to {high:z.3f}, and a line marks 0.",
+    )
 
 
 def method_intervals(
