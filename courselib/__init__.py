@@ -5,10 +5,12 @@
 >>> round(cl.entropy(d.classes, d.binary["offers"]), 6)
 0.878176
 
-Internal measures take `(data, clusters)`, external ones `(classes, clusters)`. Figures are in
-`courselib.plots`, and the interactive instruments in `courselib.widgets`.
+Internal measures take `(data, clusters)`, external ones `(classes, clusters)`. `cl.formulas` has
+each in plain Python, for reading. Figures are in `courselib.plots`, and the interactive
+instruments in `courselib.widgets`.
 """
 
+from courselib import formulas
 from courselib.clustering.k_means import kmeans, kmeans_steps
 from courselib.clustering.rules import hypothesis, rank_attributes
 from courselib.clustering.splits import all_splits, best_split
@@ -90,6 +92,7 @@ __all__ = [
     "example_path",
     "explain",
     "f_measure",
+    "formulas",
     "fowlkes_mallows",
     "homogeneity",
     "hypothesis",

@@ -30,7 +30,9 @@ def imports(tree, known):
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
+        elif (
+            isinstance(node, ast.ImportFrom) and not node.level
+        ):  # only formulas/ has relative ones
             inner = (f"{node.module}.{alias.name}" for alias in node.names)
             yield from (name if name in known else node.module for name in inner)
 

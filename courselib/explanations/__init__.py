@@ -1,25 +1,20 @@
 """`explain`: a score's working, laid out step by step.
 
 These modules only arrange what a measure kept. They calculate nothing, so the working cannot
-disagree with the number.
+disagree with the number. Importing them declares each measure's steps, by `@STEPS.of(name)`.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable
 from typing import Any
 
-from courselib.explanations import external, geometry, information, internal, pairs
-from courselib.explanations.steps import Explanation, Step
+from courselib.explanations import external, geometry, information, internal, pairs  # noqa: F401
+from courselib.explanations.steps import STEPS, Explanation
 from courselib.measures.catalogue import CATALOGUE
 from courselib.measures.pairs import PairConfusion
 from courselib.score import Score, format_number
 
-# Each measure's steps come from the function of the same name.
-STEPS: dict[str, Callable[[Any, str], Iterator[Step]]] = {
-    name: getattr(module, name)
-    for module in (internal, geometry, external, information, pairs)
-    for name in CATALOGUE
-    if hasattr(module, name)
-}
+STEPS.require_all()
+
 UNTELLING_NAMES = ("cluster", "clusters", "rule")  # what this package calls any clustering
 
 

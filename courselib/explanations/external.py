@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from courselib.explanations.steps import Step, added, by_cell, counts
+from courselib.explanations.steps import STEPS, Step, added, by_cell, counts
 from courselib.views.formula import Math
 from courselib.views.grid import MOST_COLUMNS, MOST_ROWS, Grid
 
@@ -11,6 +11,7 @@ COUNT = "Count the documents of each class in each cluster."
 MAJORITY = f"{COUNT} Each cluster takes its majority class, marked here."
 
 
+@STEPS.of("accuracy")
 def accuracy(w: Any, value: str) -> Iterator[Step]:
     one_to_one = f"{COUNT} Mark the cells with the greatest total, no two in a row or a column."
     yield MAJORITY if w.matching == "majority" else one_to_one, _assigned(w)
@@ -20,6 +21,7 @@ def accuracy(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("precision")
 def precision(w: Any, value: str) -> Iterator[Step]:
     yield from _confusion(w, marked={(0, 0), (1, 0)})
     yield (
@@ -28,6 +30,7 @@ def precision(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("recall")
 def recall(w: Any, value: str) -> Iterator[Step]:
     yield from _confusion(w, marked={(0, 0), (0, 1)})
     yield (
@@ -36,6 +39,7 @@ def recall(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("f_measure")
 def f_measure(w: Any, value: str) -> Iterator[Step]:
     yield COUNT, counts(w.table)
     yield (
@@ -55,6 +59,7 @@ def f_measure(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("entropy")
 def entropy(w: Any, value: str) -> Iterator[Step]:
     yield COUNT, counts(w.table)
     yield (

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from courselib.explanations.steps import Step, added, by_cluster, members
+from courselib.explanations.steps import STEPS, Step, added, by_cluster, members
 from courselib.score import format_number
 from courselib.views.formula import Math
 from courselib.views.grid import MOST_COLUMNS, MOST_ROWS, Grid
@@ -18,6 +18,7 @@ LINKAGES = {
 }
 
 
+@STEPS.of("cohesion")
 def cohesion(w: Any, value: str) -> Iterator[Step]:
     yield (
         f"In each cluster, add the {w.metric} distance from every member to every other.",
@@ -29,6 +30,7 @@ def cohesion(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("separation")
 def separation(w: Any, value: str) -> Iterator[Step]:
     names, gaps = w.clusters.names, w.gaps[:MOST_ROWS, :MOST_COLUMNS]
     gaps = np.where(np.eye(*gaps.shape), np.nan, gaps)
@@ -50,6 +52,7 @@ def separation(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("dunn")
 def dunn(w: Any, value: str) -> Iterator[Step]:
     yield from separation(w, format_number(w.gap))
     yield (
@@ -63,6 +66,7 @@ def dunn(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("silhouette")
 def silhouette(w: Any, value: str) -> Iterator[Step]:
     n, names = len(w.clusters), w.clusters.names
     long = n > MOST_ROWS
@@ -85,6 +89,7 @@ def silhouette(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("davies_bouldin")
 def davies_bouldin(w: Any, value: str) -> Iterator[Step]:
     yield (
         "A cluster's scatter s is its members' mean distance from their centroid. Its rival is "
@@ -105,6 +110,7 @@ def davies_bouldin(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("calinski_harabasz")
 def calinski_harabasz(w: Any, value: str) -> Iterator[Step]:
     n, k = len(w.clusters), w.clusters.k
     yield (
@@ -126,6 +132,7 @@ def calinski_harabasz(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("dbcv")
 def dbcv(w: Any, value: str) -> Iterator[Step]:
     n, names, sizes = len(w.clusters), w.clusters.names, w.clusters.sizes[w.scored]
     counted = np.flatnonzero(~np.isnan(w.cores))

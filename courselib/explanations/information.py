@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from courselib.explanations.external import COUNT
-from courselib.explanations.steps import Step, counts
+from courselib.explanations.steps import STEPS, Step, counts
 from courselib.score import format_number
 from courselib.views.formula import Math
 
 
+@STEPS.of("homogeneity")
 def homogeneity(w: Any, value: str) -> Iterator[Step]:
     yield from _information(w)
     if w.of_classes == 0:
@@ -20,6 +21,7 @@ def homogeneity(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("completeness")
 def completeness(w: Any, value: str) -> Iterator[Step]:
     yield from _information(w)
     if w.of_clusters == 0:
@@ -31,6 +33,7 @@ def completeness(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("nmi")
 def nmi(w: Any, value: str) -> Iterator[Step]:
     yield from _information(w)
     if w.of_classes == w.of_clusters == 0:
@@ -42,6 +45,7 @@ def nmi(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("ami")
 def ami(w: Any, value: str) -> Iterator[Step]:
     yield from _information(w)
     if w.identical:

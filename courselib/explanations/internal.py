@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from courselib.explanations.steps import Step, added, by_attribute, by_cluster, members
+from courselib.explanations.steps import STEPS, Step, added, by_attribute, by_cluster, members
 from courselib.score import format_number
 from courselib.views.formula import Math
 from courselib.views.grid import MOST_COLUMNS, MOST_ROWS, Grid
 
 
+@STEPS.of("sse")
 def sse(w: Any, value: str) -> Iterator[Step]:
     if w.form == "centroid":
         yield _centroids(w)
@@ -34,6 +35,7 @@ def sse(w: Any, value: str) -> Iterator[Step]:
     yield "Add up the clusters.", Math(f"{formula} = {added(w.per_cluster)} = {value}")
 
 
+@STEPS.of("centroid_similarity")
 def centroid_similarity(w: Any, value: str) -> Iterator[Step]:
     yield _centroids(w)
     yield (
@@ -50,6 +52,7 @@ def centroid_similarity(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("pairwise_similarity")
 def pairwise_similarity(w: Any, value: str) -> Iterator[Step]:
     yield (
         "Add the cosines over each cluster's ordered pairs, self-pairs included. "
@@ -67,6 +70,7 @@ def pairwise_similarity(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("log_likelihood")
 def log_likelihood(w: Any, value: str) -> Iterator[Step]:
     yield (
         "A cluster's probability is its share of the documents.",
@@ -92,6 +96,7 @@ def log_likelihood(w: Any, value: str) -> Iterator[Step]:
     yield "Add up the documents.", Math(f"Σ_{{d}} ln P(d) = {added(w.per_document)} = {value}")
 
 
+@STEPS.of("bic")
 def bic(w: Any, value: str) -> Iterator[Step]:
     k, fit = w.clusters.k, format_number(w.log_likelihood, 4)
     yield (
@@ -114,6 +119,7 @@ def bic(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("category_utility")
 def category_utility(w: Any, value: str) -> Iterator[Step]:
     over_documents, first = w.sum_over == "documents", slice(MOST_COLUMNS - 2)
     frequencies, *in_clusters = w.counts.to_numpy(int).T
@@ -136,6 +142,7 @@ def category_utility(w: Any, value: str) -> Iterator[Step]:
     yield from _gains(w, value, "Σ P(a = v | D_{j})²", "Σ P(a = v)²")
 
 
+@STEPS.of("normal_category_utility")
 def normal_category_utility(w: Any, value: str) -> Iterator[Step]:
     yield (
         f"Find each attribute's sample standard deviation σ, but never less than {w.acuity:g}.",
@@ -144,6 +151,7 @@ def normal_category_utility(w: Any, value: str) -> Iterator[Step]:
     yield from _gains(w, value, "Σ_{a} [1 // 2√π σ_{aj}]", "Σ_{a} [1 // 2√π σ_{a}]")
 
 
+@STEPS.of("mdl")
 def mdl(w: Any, value: str) -> Iterator[Step]:
     attributes, label = w.n_attributes, f"log₂ {w.n_labels}"
     hypothesis, data = format_number(w.hypothesis_bits, 5), format_number(w.data_bits, 5)

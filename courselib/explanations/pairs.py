@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from courselib.explanations.external import COUNT
-from courselib.explanations.steps import Step, added, counts
+from courselib.explanations.steps import STEPS, Step, added, counts
 from courselib.measures.pairs import PairConfusion
 from courselib.score import format_number
 from courselib.views.formula import Math
@@ -33,6 +33,7 @@ def counting(pairs: PairConfusion) -> Iterator[Step]:
     )
 
 
+@STEPS.of("pairwise_precision")
 def pairwise_precision(w: Any, value: str) -> Iterator[Step]:
     yield from counting(w.pairs)
     yield (
@@ -41,6 +42,7 @@ def pairwise_precision(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("pairwise_recall")
 def pairwise_recall(w: Any, value: str) -> Iterator[Step]:
     yield from counting(w.pairs)
     yield (
@@ -49,6 +51,7 @@ def pairwise_recall(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("pairwise_f")
 def pairwise_f(w: Any, value: str) -> Iterator[Step]:
     p = w.pairs
     yield from counting(p)
@@ -58,6 +61,7 @@ def pairwise_f(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("fowlkes_mallows")
 def fowlkes_mallows(w: Any, value: str) -> Iterator[Step]:
     p = w.pairs
     yield from counting(p)
@@ -69,6 +73,7 @@ def fowlkes_mallows(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("rand")
 def rand(w: Any, value: str) -> Iterator[Step]:
     p = w.pairs
     yield from counting(p)
@@ -81,6 +86,7 @@ def rand(w: Any, value: str) -> Iterator[Step]:
     )
 
 
+@STEPS.of("adjusted_rand")
 def adjusted_rand(w: Any, value: str) -> Iterator[Step]:
     p, expected, most = w.pairs, format_number(w.expected, 4), format_number(w.most, 1)
     yield from counting(p)

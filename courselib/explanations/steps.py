@@ -1,7 +1,7 @@
 """The frame that every explanation shares, and the tables that several of them use."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,16 +9,20 @@ import numpy as np
 
 from courselib.contingency import Contingency
 from courselib.labels import Census, Partition
+from courselib.measures.catalogue import PerMeasure
 from courselib.views.formula import as_html, as_text
 from courselib.views.grid import MOST_COLUMNS, MOST_ROWS, Grid, format_all
+from courselib.views.palette import ACCENT, tint
 from courselib.views.typesetting import Language
 from courselib.views.view import Block, View, blocks_as_html, blocks_as_text, frame_grid
 
 Step = tuple[str, *tuple[Block, ...]]  # what is done, then the formulas and tables that show it
+# Each is given a score's working and its printed value.
+STEPS: PerMeasure[Callable[[Any, str], Iterator[Step]]] = PerMeasure("steps")
 
 MOST_TERMS, MOST_MEMBERS = 6, 12
-CARD = "border-left:4px solid #3d8fc6;padding:2px 0 2px 16px;margin:4px 0;line-height:1.45"
-BADGE = "background-color:rgba(61,143,198,0.22);border-radius:4px;padding:1px 8px"
+CARD = f"border-left:4px solid {ACCENT};padding:2px 0 2px 16px;margin:4px 0;line-height:1.45"
+BADGE = f"background-color:{tint(ACCENT, 0.22)};border-radius:4px;padding:1px 8px"
 
 
 @dataclass(eq=False, repr=False)

@@ -8,8 +8,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from math import inf
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
+from courselib import formulas
 from courselib.measures import (
     density,
     description_length,
@@ -48,6 +49,14 @@ class Measure:
     if_zero: str = ""  # why a score of 0 may say nothing about the clusters
     convention: str = ""  # what a practice problem must state; {names} come from the working
     practice_width: int = 1  # the attributes that such a problem has
+
+    def __post_init__(self) -> None:
+        if self.name not in formulas.__all__:
+            raise NotImplementedError(f"{self.name} has no plain form in courselib/formulas/.")
+
+    @property
+    def plain_form(self) -> Callable[..., float]:
+        return getattr(formulas, self.name)
 
     @property
     def name(self) -> str:
@@ -331,6 +340,39 @@ REPORTED = {
     "words": _FOR_NOMINAL,
     "classes": ["adjusted_rand", "ami", "accuracy"],
 }
+
+
+Part = TypeVar("Part")
+
+
+class PerMeasure(dict[str, Part]):
+    """A part that every measure must have, and that a higher layer supplies: its steps or slips.
+
+    >>> steps = PerMeasure("steps")
+    >>> @steps.of("sse")
+    ... def add_the_squares(): ...
+    >>> steps.require_all()  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    NotImplementedError: No steps are declared for 'centroid_similarity', ...
+    """
+
+    def __init__(self, what: str) -> None:
+        self.what = what
+
+    def of(self, measure: str) -> Callable[[Part], Part]:
+        name = look_up(measure)[0].name
+
+        def declare(part: Part) -> Part:
+            if name in self:
+                raise ValueError(f"The {self.what} of {name} are declared twice.")
+            self[name] = part
+            return part
+
+        return declare
+
+    def require_all(self) -> None:
+        if missing := [name for name in CATALOGUE if name not in self]:
+            raise NotImplementedError(f"No {self.what} are declared for {name_some(missing)}.")
 
 
 def look_up(measure: Any) -> tuple[Measure, dict[str, Any]]:

@@ -45,6 +45,8 @@ def dbcv(
     may have 20,000 rows. Working: `cores` and `inner` by row; `sparseness`, `separation` and
     `per_cluster` for the clusters in `scored`.
 
+    In plain Python: `cl.formulas.dbcv??`
+
     >>> round(dbcv([0, 1, 2, 10, 11, 12], [0, 0, 0, 1, 1, 1]), 6)
     0.866667
     >>> round(dbcv([0, 1, 2, 10, 11, 12, 50, 90], [0, 0, 0, 1, 1, 1, -1, -1]), 6)

@@ -19,6 +19,8 @@ def mdl(data: Data, clusters: Labels, *, n_labels: int | None = None) -> Score:
     Working: `pairs`, `rule_bits` and `document_bits` per cluster; their totals
     `hypothesis_bits` and `data_bits`; and `baseline_bits`, L(D) with no rules at all.
 
+    In plain Python: `cl.formulas.mdl??`
+
     >>> mdl(["x", "x", "y", "y"], [0, 0, 1, 1])  # two rules of 1 + 1 bits; documents are free
     4.0
     """

@@ -21,6 +21,8 @@ def accuracy(classes: Labels, clusters: Labels, *, matching: str = "majority") -
     also called purity. With `matching="one-to-one"`, as in Weka, no two clusters share a class
     and the best such assignment counts. Working: `correct` per cluster.
 
+    In plain Python: `cl.formulas.accuracy??`
+
     >>> classes, clusters = list("AAAB"), [0, 0, 1, 2]
     >>> accuracy(classes, clusters), accuracy(classes, clusters, matching="one-to-one")
     (1.0, 0.75)
@@ -39,6 +41,8 @@ def precision(classes: Labels, clusters: Labels, *, positive: Hashable = None) -
 
     Working: `tp`, `fp`, `fn`, `tn`.
 
+    In plain Python: `cl.formulas.precision??`
+
     >>> precision(list("AAABB"), [0, 0, 0, 0, 1], positive="A")
     0.75
     """
@@ -56,6 +60,8 @@ def recall(classes: Labels, clusters: Labels, *, positive: Hashable = None) -> S
 
     Working: `tp`, `fp`, `fn`, `tn`.
 
+    In plain Python: `cl.formulas.recall??`
+
     >>> recall(list("AAABB"), [0, 0, 0, 0, 1], positive="B")
     0.5
     """
@@ -67,6 +73,8 @@ def f_measure(classes: Labels, clusters: Labels) -> Score:
     """Σ_i (n_i / n) max_j F(i, j), where F = 2PR / (P + R). From 0 to 1; higher is better.
 
     Working: `per_class`, each class's best F.
+
+    In plain Python: `cl.formulas.f_measure??`
 
     >>> round(f_measure(list("aaaabbbb"), list("00112233")), 3)
     0.667
@@ -88,6 +96,8 @@ def entropy(classes: Labels, clusters: Labels) -> Score:
     """Σ_j (n_j / n) H_j, where H_j = -Σ_i p_ij log₂ p_ij. From 0 to log₂ m bits; lower is better.
 
     Working: `per_cluster`, the H_j.
+
+    In plain Python: `cl.formulas.entropy??`
 
     >>> entropy(list("ABAA"), [0, 0, 1, 1])
     0.5

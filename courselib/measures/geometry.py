@@ -26,6 +26,8 @@ def cohesion(data: Data, clusters: Labels, *, metric: str | float = "euclidean")
 
     Pairs are ordered, so each distance counts twice. Working: `per_cluster`.
 
+    In plain Python: `cl.formulas.cohesion??`
+
     >>> cohesion([0, 1, 10, 12], [0, 0, 1, 1])
     6.0
     """
@@ -45,6 +47,8 @@ def separation(
     Two clusters are as far apart as their nearest members ("single"), their farthest
     ("complete"), the mean over their pairs ("average") or their centroids ("centroid").
     Working: `per_cluster`, each cluster's distance from its nearest neighbour.
+
+    In plain Python: `cl.formulas.separation??`
 
     >>> [separation([0, 1, 10, 12], [0, 0, 1, 1], linkage=way) for way in LINKAGES]
     [9.0, 12.0, 10.5, 10.5]
@@ -80,6 +84,8 @@ def dunn(data: Data, clusters: Labels, metric: str | float = "euclidean") -> Sco
     From 0 up. A diameter is the distance between a cluster's two farthest members. Clusters with
     no width at all score infinity. Working: `gap`, and `diameters` per cluster.
 
+    In plain Python: `cl.formulas.dunn??`
+
     >>> dunn([0, 1, 10, 12], [0, 0, 1, 1])
     4.5
     """
@@ -103,6 +109,8 @@ def silhouette(data: Data, clusters: Labels, *, metric: str | float = "euclidean
     cluster. A document alone in its cluster scores 0. Working: `a`, `b`, `per_document`, and
     `nearest`, the position of that other cluster among the sorted labels.
 
+    In plain Python: `cl.formulas.silhouette??`
+
     >>> round(silhouette([0, 1, 10, 11], [0, 0, 1, 1]), 6)
     0.899749
     """
@@ -124,6 +132,8 @@ def davies_bouldin(data: Data, clusters: Labels) -> Score:
 
     s_j is the members' mean distance from their centroid. Two clusters with one centroid are
     not separated at all, and make the index infinite. Working: `per_cluster`.
+
+    In plain Python: `cl.formulas.davies_bouldin??`
 
     >>> davies_bouldin([0, 1, 10, 11], [0, 0, 1, 1])
     0.1
@@ -151,6 +161,8 @@ def calinski_harabasz(data: Data, clusters: Labels) -> Score:
 
     W is the sum of squared errors, and B = Σ_j n_j ‖c_j - c‖² is the part of the data's spread
     that the centroids account for. Clusters with no spread at all score infinity.
+
+    In plain Python: `cl.formulas.calinski_harabasz??`
 
     >>> calinski_harabasz([0, 1, 10, 11], [0, 0, 1, 1])
     200.0

@@ -21,6 +21,8 @@ def homogeneity(classes: Labels, clusters: Labels) -> Score:
 
     With a single class there is nothing to mix, and the score is 1.
 
+    In plain Python: `cl.formulas.homogeneity??`
+
     >>> homogeneity(list("AABB"), [0, 1, 2, 3]), homogeneity(list("AABB"), [0, 0, 0, 0])
     (1.0, 0.0)
     """
@@ -33,6 +35,8 @@ def completeness(classes: Labels, clusters: Labels) -> Score:
 
     A single cluster divides no class, and scores 1.
 
+    In plain Python: `cl.formulas.completeness??`
+
     >>> completeness(list("AABB"), [0, 1, 2, 3]), completeness(list("AABB"), [0, 0, 0, 0])
     (0.5, 1.0)
     """
@@ -44,6 +48,8 @@ def nmi(classes: Labels, clusters: Labels) -> Score:
     """Normalised mutual information: I / mean(H(classes), H(clusters)). From 0 to 1.
 
     Higher is better. One class against one cluster is perfect agreement, so it scores 1.
+
+    In plain Python: `cl.formulas.nmi??`
 
     >>> nmi(list("AABB"), [0, 0, 1, 1]), nmi(list("AABB"), [0, 1, 0, 1])
     (1.0, 0.0)
@@ -59,6 +65,8 @@ def ami(classes: Labels, clusters: Labels) -> Score:
     At most 1, and 0 by chance; higher is better. E[I] is the mean of I over all shuffles of the
     labels. Identical groupings score 1, even where the formula gives 0 / 0.
     Working: `information`, and `expected`, which is E[I].
+
+    In plain Python: `cl.formulas.ami??`
 
     >>> ami(list("AABB"), [1, 1, 0, 0]), round(ami(list("AABB"), [0, 1, 0, 1]), 6)
     (1.0, -0.5)

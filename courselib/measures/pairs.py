@@ -41,6 +41,8 @@ class PairConfusion:
 def pair_counts(classes: Labels, clusters: Labels) -> PairConfusion:
     """Sort all C(n, 2) pairs into four kinds, from the contingency table alone.
 
+    In plain Python: `cl.formulas.pair_counts??`
+
     >>> pair_counts(list("AAB"), [0, 0, 0])
     PairConfusion(tp=1, fp=2, fn=0, tn=0)
     """
@@ -54,6 +56,8 @@ def pair_counts(classes: Labels, clusters: Labels) -> PairConfusion:
 def pairwise_precision(classes: Labels, clusters: Labels) -> Score:
     """TP / (TP + FP) over pairs. From 0 to 1; higher is better.
 
+    In plain Python: `cl.formulas.pairwise_precision??`
+
     >>> pairwise_precision(list("aaaabbbb"), list("00112233"))
     1.0
     """
@@ -65,6 +69,8 @@ def pairwise_precision(classes: Labels, clusters: Labels) -> Score:
 def pairwise_recall(classes: Labels, clusters: Labels) -> Score:
     """TP / (TP + FN) over pairs. From 0 to 1; higher is better.
 
+    In plain Python: `cl.formulas.pairwise_recall??`
+
     >>> round(pairwise_recall(list("aaaabbbb"), list("00112233")), 3)
     0.333
     """
@@ -75,6 +81,8 @@ def pairwise_recall(classes: Labels, clusters: Labels) -> Score:
 
 def pairwise_f(classes: Labels, clusters: Labels) -> Score:
     """2 TP / (2 TP + FP + FN), the harmonic mean of the two. From 0 to 1; higher is better.
+
+    In plain Python: `cl.formulas.pairwise_f??`
 
     >>> pairwise_f(list("aaaabbbb"), list("00112233"))
     0.5
@@ -88,6 +96,8 @@ def pairwise_f(classes: Labels, clusters: Labels) -> Score:
 def fowlkes_mallows(classes: Labels, clusters: Labels) -> Score:
     """TP / √((TP + FP)(TP + FN)), their geometric mean. From 0 to 1; higher is better.
 
+    In plain Python: `cl.formulas.fowlkes_mallows??`
+
     >>> round(fowlkes_mallows(list("aaaabbbb"), list("00112233")), 3)
     0.577
     """
@@ -99,6 +109,8 @@ def fowlkes_mallows(classes: Labels, clusters: Labels) -> Score:
 
 def rand(classes: Labels, clusters: Labels) -> Score:
     """(TP + TN) / all pairs. From 0 to 1; higher is better. One document scores 1.
+
+    In plain Python: `cl.formulas.rand??`
 
     >>> rand(list("AABB"), [0, 0, 0, 1])
     0.5
@@ -112,6 +124,8 @@ def adjusted_rand(classes: Labels, clusters: Labels) -> Score:
 
     `expected` is the mean TP over all shuffles of the labels, and `most` is the mean of
     TP + FP and TP + FN. Identical groupings score 1, even where the formula gives 0 / 0.
+
+    In plain Python: `cl.formulas.adjusted_rand??`
 
     >>> adjusted_rand(list("AABB"), [1, 1, 0, 0]), adjusted_rand(list("AABB"), [0, 0, 0, 1])
     (1.0, 0.0)

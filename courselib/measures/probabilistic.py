@@ -24,6 +24,8 @@ def log_likelihood(data: Data, clusters: Labels, *, model: str = "nominal") -> S
     estimate. `model="normal"` fits a normal density to each numeric attribute, and the result
     may then be positive. Working: `per_document`.
 
+    In plain Python: `cl.formulas.log_likelihood??`
+
     >>> round(log_likelihood(["heads", "tails"], [0, 0]), 3)  # ln ¼
     -1.386
     """
@@ -53,6 +55,8 @@ def bic(data: Data, clusters: Labels, model: str = "nominal") -> Score:
     and in each cluster a probability for all but one value of each attribute or, with
     `model="normal"`, a mean and a variance. Working: `log_likelihood`, `parameters`.
 
+    In plain Python: `cl.formulas.bic??`
+
     >>> round(bic(["heads", "tails"], [0, 0]), 3)  # -2 ln ¼ + 1 × ln 2
     3.466
     """
@@ -72,6 +76,8 @@ def category_utility(data: Data, clusters: Labels, *, sum_over: str = "values") 
 
     `sum_over="documents"` lets v run over every document's value, repeats included, which is
     how the slides reach 3.336. Working: `per_cluster`.
+
+    In plain Python: `cl.formulas.category_utility??`
 
     >>> category_utility(["x", "x", "y", "y"], [0, 0, 1, 1])
     0.25
@@ -98,6 +104,8 @@ def normal_category_utility(data: Data, clusters: Labels, *, acuity: float = 1.0
 
     σ is the sample standard deviation, but never less than `acuity`: the smallest difference
     that matters, in the data's units. The default is Weka's. Working: `per_cluster`.
+
+    In plain Python: `cl.formulas.normal_category_utility??`
 
     >>> round(normal_category_utility([0, 0, 4, 4], [0, 0, 1, 1], acuity=1), 6)
     0.079972

@@ -19,7 +19,11 @@ INTRODUCTION = """\
 Call each as `cl.name(...)`, after `import courselib as cl`, and give the result to `cl.explain` \
 to see its working, which `.to_markdown()` and `.to_latex()` make ready for a report. Ranges hold \
 for any data, with the default options. Where scikit-learn or Weka has the measure, its name there \
-is given."""
+is given.
+
+Each is also written out in a few lines of plain Python, as `cl.formulas.name`, which takes lists: \
+`cl.formulas.sse([[0], [1], [10]], ["a", "a", "b"])`. In a notebook, `cl.formulas.sse??` shows the \
+code, and `cl.formulas.common??` the helpers that it uses."""
 NOTATION = """\
 There are $n$ documents, written $d$ and $e$, or $x$ and $y$ as points. Cluster $D_j$, one of \
 $k$, has $n_j$ members and the centroid $c_j$. Class $i$ has $n_i$ members, $n_{ij}$ of them in \
@@ -79,7 +83,11 @@ def _entry(measure: Measure, lessons_at: str) -> str:
     }
     listed = "\n".join(f"- **{name}:** {fact}" for name, fact in facts.items() if fact)
     formula = f"$$\n{measure.formula}\n$$"
-    return "\n\n".join([f"### {measure.title}", f"`{_call(measure)}`", formula, listed])
+    plain = f"In plain Python, as `cl.formulas.{measure.name}`:"
+    code = f"```python\n{inspect.getsource(measure.plain_form)}```"
+    return "\n\n".join(
+        [f"### {measure.title}", f"`{_call(measure)}`", formula, listed, plain, code]
+    )
 
 
 def _call(measure: Measure) -> str:

@@ -20,6 +20,8 @@ def sse(data: Data, clusters: Labels, *, form: str = "centroid") -> Score:
     `form="pairwise"` reaches the same number without centroids, as
     ½ Σ_j (1 / n_j) Σ_{x, y in D_j} ‖x - y‖². Working: `per_cluster`.
 
+    In plain Python: `cl.formulas.sse??`
+
     >>> sse([0, 1, 10, 11], ["near", "near", "far", "far"])
     1.0
     """
@@ -43,6 +45,8 @@ def centroid_similarity(data: Data, clusters: Labels) -> Score:
     """Σ_j Σ_{d in D_j} cos(c_j, d). At most n, and above 0 for unit vectors; higher is better.
 
     The centroid is the mean of the rows as given. Working: `per_document`, `per_cluster`.
+
+    In plain Python: `cl.formulas.centroid_similarity??`
 
     >>> round(centroid_similarity([[1, 0], [0, 1]], [0, 0]), 3)
     1.414
@@ -69,6 +73,8 @@ def pairwise_similarity(data: Data, clusters: Labels) -> Score:
 
     Pairs are ordered, and a document pairs with itself. Working: `per_cluster`, and
     `intracluster`, each cluster's mean cosine over those pairs.
+
+    In plain Python: `cl.formulas.pairwise_similarity??`
 
     >>> pairwise_similarity([[1, 0], [0, 1]], [0, 0])
     0.5

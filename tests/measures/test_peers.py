@@ -1,8 +1,7 @@
-"""Seeded random input, against scikit-learn, SciPy and the formulas written out as loops."""
+"""Seeded random input, against scikit-learn and SciPy."""
 
-from collections import Counter
 from itertools import combinations, permutations, product
-from math import comb, log, log2, pi, prod, sqrt
+from math import log
 
 import numpy as np
 import pytest
@@ -35,7 +34,6 @@ class Sample:
             random.random(n) < 0.5, self.clusters % 3, random.integers(3, size=n)
         )
         self.points = random.normal(size=(n, 5)) * (random.random((n, 5)) < 0.8) + np.eye(5)[0]
-        self.values = random.integers(3, size=(n, 4))
 
     def groups(self, rows):
         return [rows[self.clusters == j] for j in range(self.k)]
@@ -186,33 +184,6 @@ def test_shape_indices(s, stored, ours, theirs):
     assert ours(stored(s.points), s.clusters) == approx(theirs(s.points, s.clusters))
 
 
-def test_nominal_criteria(s, stored):
-    n, groups = len(s.values), s.groups(s.values)
-
-    def pairs(rows):
-        return Counter((a, v) for row in rows for a, v in enumerate(row))
-
-    def guessed(rows):
-        return sum((count / len(rows)) ** 2 for count in pairs(rows).values())
-
-    def probability(row):
-        return sum(len(g) / n * prod((g == row).mean(axis=0)) for g in groups)
-
-    utility = sum(len(g) / n * (guessed(g) - guessed(s.values)) for g in groups) / s.k
-    bits = sum(
-        log2(comb(len(pairs(s.values)), len(pairs(g))) * s.k)
-        + len(g) * log2(comb(len(pairs(g)), 4))
-        for g in groups
-    )
-    for data in (stored(s.values), np.array(list("xyz"))[s.values]):
-        assert cl.category_utility(data, s.clusters) == approx(utility)
-        assert cl.mdl(data, s.clusters) == approx(bits)
-        fit = sum(log(probability(row)) for row in s.values)
-        assert cl.log_likelihood(data, s.clusters) == approx(fit)
-        parameters = s.k - 1 + s.k * sum(len(set(column)) - 1 for column in s.values.T)
-        assert cl.bic(data, s.clusters) == approx(-2 * fit + parameters * log(n))
-
-
 def test_bic_is_that_of_a_mixture_of_distant_normals(stored):
     clusters = np.arange(60) % 3
     points = np.random.default_rng(0).normal(size=(60, 4)) + 50 * clusters[:, None]
@@ -220,7 +191,7 @@ def test_bic_is_that_of_a_mixture_of_distant_normals(stored):
     assert cl.bic(stored(points), clusters, model="normal") == approx(mixture.bic(points))
 
 
-def test_normal_criteria(s, stored):
+def test_the_normal_log_likelihood(s, stored):
     points = s.points + np.random.default_rng(0).normal(scale=0.01, size=s.points.shape)
     n, groups = len(points), s.groups(points)
     densities = sum(
@@ -230,12 +201,6 @@ def test_normal_criteria(s, stored):
     assert cl.log_likelihood(stored(points), s.clusters, model="normal") == approx(
         np.log(densities).sum()
     )
-
-    def peak(rows):
-        return (1 / rows.std(axis=0, ddof=1).clip(min=0.7)).sum() / (2 * sqrt(pi))
-
-    utility = sum(len(g) / n * (peak(g) - peak(points)) for g in groups) / s.k
-    assert cl.normal_category_utility(stored(points), s.clusters, acuity=0.7) == approx(utility)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,13 @@
 """Slips that several measures share."""
 
+from collections.abc import Callable
+from typing import Any
+
+from courselib.measures.catalogue import PerMeasure
+from courselib.score import Score
+
 Slips = dict[str, float]  # what to tell the student, and the number that the slip leads to
+SLIPS: PerMeasure[Callable[[Score, Any], Slips]] = PerMeasure("slips")
 
 NATURAL_LOG = "That uses the natural logarithm. Bits need base 2."
 BASE_TEN = "That uses logarithms to base 10. Bits need base 2."

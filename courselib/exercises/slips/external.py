@@ -10,6 +10,7 @@ from courselib.exercises.slips.common import (
     NATURAL_LOG,
     NO_TWO,
     PLAIN_MEAN,
+    SLIPS,
     UNWEIGHTED,
     Slips,
     share,
@@ -18,6 +19,7 @@ from courselib.measures.external import bits
 from courselib.score import Score
 
 
+@SLIPS.of("accuracy")
 def accuracy(score: Score, w: Any) -> Slips:
     from scipy.optimize import linear_sum_assignment
 
@@ -38,10 +40,12 @@ def accuracy(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("precision")
 def precision(score: Score, w: Any) -> Slips:
     return {IS_RECALL: share(w.tp, w.fn)} | _rate(w, counted=w.fp, ignored=w.fn)
 
 
+@SLIPS.of("recall")
 def recall(score: Score, w: Any) -> Slips:
     return {IS_PRECISION: share(w.tp, w.fp)} | _rate(w, counted=w.fn, ignored=w.fp)
 
@@ -54,6 +58,7 @@ def _rate(w: Any, counted: int, ignored: int) -> Slips:
     }
 
 
+@SLIPS.of("f_measure")
 def f_measure(score: Score, w: Any) -> Slips:
     table = w.table
     f, precisions, recalls = (
@@ -74,6 +79,7 @@ def f_measure(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("entropy")
 def entropy(score: Score, w: Any) -> Slips:
     table = w.table
     of_clusters = bits(table.counts / table.class_sizes[table.rows])
@@ -90,10 +96,12 @@ def entropy(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("homogeneity")
 def homogeneity(score: Score, w: Any) -> Slips:
     return _share_of_doubt(score, w, "completeness", w.of_clusters)
 
 
+@SLIPS.of("completeness")
 def completeness(score: Score, w: Any) -> Slips:
     return _share_of_doubt(score, w, "homogeneity", w.of_classes)
 
@@ -106,6 +114,7 @@ def _share_of_doubt(score: Score, w: Any, other: str, other_entropy: float) -> S
     }
 
 
+@SLIPS.of("nmi")
 def nmi(score: Score, w: Any) -> Slips:
     return {
         "That is the mutual information. Divide it by the mean of the entropies.": w.information,
@@ -114,6 +123,7 @@ def nmi(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("ami")
 def ami(score: Score, w: Any) -> Slips:
     mean = (w.of_classes + w.of_clusters) / 2
     return {

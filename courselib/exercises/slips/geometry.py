@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 import courselib as cl
-from courselib.exercises.slips.common import NO_DIVISION, UNWEIGHTED, Slips
+from courselib.exercises.slips.common import NO_DIVISION, SLIPS, UNWEIGHTED, Slips
 from courselib.score import Score
 
 
+@SLIPS.of("cohesion")
 def cohesion(score: Score, w: Any) -> Slips:
     return {
         "That counts each pair once. Pairs are ordered, so each distance counts twice.": score / 2,
@@ -18,6 +19,7 @@ def cohesion(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("separation")
 def separation(score: Score, w: Any) -> Slips:
     return {
         f"That is {linkage} linkage. Single linkage takes the two nearest members.": (
@@ -27,6 +29,7 @@ def separation(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("dunn")
 def dunn(score: Score, w: Any) -> Slips:
     widest = w.diameters.max()
     return {
@@ -38,6 +41,7 @@ def dunn(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("silhouette")
 def silhouette(score: Score, w: Any) -> Slips:
     codes, points = w.clusters.codes, w.data.vectors
     sizes, distances = w.clusters.sizes[codes], np.linalg.norm(points[:, None] - points, axis=2)
@@ -58,15 +62,18 @@ def silhouette(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("davies_bouldin")
 def davies_bouldin(score: Score, w: Any) -> Slips:
     return {NO_DIVISION: score * w.clusters.k}
 
 
+@SLIPS.of("calinski_harabasz")
 def calinski_harabasz(score: Score, w: Any) -> Slips:
     n, k = len(w.clusters), w.clusters.k
     return {"That is B / W. Divide B by k − 1, and W by n − k.": score * (k - 1) / (n - k)}
 
 
+@SLIPS.of("dbcv")
 def dbcv(score: Score, w: Any) -> Slips:
     sizes, n = w.clusters.sizes[w.scored], len(w.clusters)
     codes, distances = w.clusters.codes, w.data.distances_by(w.metric)

@@ -10,6 +10,7 @@ from courselib.exercises.slips.common import (
     BASE_TEN,
     NATURAL_LOG,
     NO_DIVISION,
+    SLIPS,
     UNWEIGHTED,
     Slips,
 )
@@ -17,6 +18,7 @@ from courselib.measures.description_length import bits_to_choose
 from courselib.score import Score
 
 
+@SLIPS.of("sse")
 def sse(score: Score, w: Any) -> Slips:
     n, sizes = len(w.clusters), w.clusters.sizes
     return {
@@ -31,6 +33,7 @@ def sse(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("centroid_similarity")
 def centroid_similarity(score: Score, w: Any) -> Slips:
     dots = (w.data.vectors * w.centroids[w.clusters.codes]).sum()
     return {
@@ -42,6 +45,7 @@ def centroid_similarity(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("pairwise_similarity")
 def pairwise_similarity(score: Score, w: Any) -> Slips:
     return {
         "That leaves out the half in front of the sum.": 2 * score,
@@ -51,6 +55,7 @@ def pairwise_similarity(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("log_likelihood")
 def log_likelihood(score: Score, w: Any) -> Slips:
     n = len(w.clusters)
     own = w.given_cluster[w.clusters.codes, np.arange(n)] + np.log(w.weights[w.clusters.codes])
@@ -65,6 +70,7 @@ def log_likelihood(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("bic")
 def bic(score: Score, w: Any) -> Slips:
     n, misfit = len(w.clusters), -2 * w.log_likelihood
     return {
@@ -80,6 +86,7 @@ def bic(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("category_utility")
 def category_utility(score: Score, w: Any) -> Slips:
     counts = w.counts.to_numpy()
     gains = (counts[:, 1:] / w.clusters.sizes) ** 2 - (counts[:, :1] / len(w.clusters)) ** 2
@@ -102,6 +109,7 @@ def category_utility(score: Score, w: Any) -> Slips:
     return slips
 
 
+@SLIPS.of("normal_category_utility")
 def normal_category_utility(score: Score, w: Any) -> Slips:
     return {
         NO_DIVISION: score * w.clusters.k,
@@ -110,6 +118,7 @@ def normal_category_utility(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("mdl")
 def mdl(score: Score, w: Any) -> Slips:
     k, label_bits = w.clusters.k, np.log2(w.n_labels)
     unlabelled = score - k * label_bits

@@ -7,20 +7,24 @@ from courselib.exercises.slips.common import (
     IS_RECALL,
     NO_TWO,
     PLAIN_MEAN,
+    SLIPS,
     Slips,
     share,
 )
 from courselib.score import Score
 
 
+@SLIPS.of("pairwise_precision")
 def pairwise_precision(score: Score, w: Any) -> Slips:
     return {IS_RECALL: share(w.pairs.tp, w.pairs.fn)}
 
 
+@SLIPS.of("pairwise_recall")
 def pairwise_recall(score: Score, w: Any) -> Slips:
     return {IS_PRECISION: share(w.pairs.tp, w.pairs.fp)}
 
 
+@SLIPS.of("pairwise_f")
 def pairwise_f(score: Score, w: Any) -> Slips:
     mean = (share(w.pairs.tp, w.pairs.fp) + share(w.pairs.tp, w.pairs.fn)) / 2
     return {
@@ -29,10 +33,12 @@ def pairwise_f(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("fowlkes_mallows")
 def fowlkes_mallows(score: Score, w: Any) -> Slips:
     return {"That is precision times recall. Take the square root.": score**2}
 
 
+@SLIPS.of("rand")
 def rand(score: Score, w: Any) -> Slips:
     pairs, n = w.pairs, w.pairs.table.n
     agreed = pairs.tp + pairs.tn
@@ -52,6 +58,7 @@ def rand(score: Score, w: Any) -> Slips:
     }
 
 
+@SLIPS.of("adjusted_rand")
 def adjusted_rand(score: Score, w: Any) -> Slips:
     pairs = w.pairs
     return {
