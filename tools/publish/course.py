@@ -18,6 +18,7 @@ class Course:
     title: str
     lecturer: str
     lessons: tuple[Path, ...]  # in the order in which they are taught
+    own_order: bool = False  # so that what a lesson or a deck calls "Next" may not be
     missing: tuple[int | str, ...] = ()  # listed in course.toml, but deleted from notebooks/
 
     @property
@@ -52,7 +53,8 @@ def read_course(root: Path) -> Course:
         lessons += found
     if not lessons:
         raise SourceError("course.toml: `lessons` names no lesson that is in notebooks/.")
-    return Course(root, settings["title"], settings["lecturer"], tuple(lessons), tuple(missing))
+    names = settings["title"], settings["lecturer"]
+    return Course(root, *names, tuple(lessons), lessons != sorted(lessons), tuple(missing))
 
 
 def is_named(lesson: Path, name: int | str) -> bool:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
-from tools.browser import NO_CHROMIUM, PATIENCE, chromium, find_chromium
-from tools.publish import slides
+from tools.browser import NO_CHROMIUM, PROJECTOR, chromium, find_chromium
+from tools.publish import fit, slides
 from tools.publish.sources import DECKS, ROOT
 
 # A link would lead to a deck's temporary copy.
@@ -19,8 +19,7 @@ UNLINK = "links => links.forEach(link => link.removeAttribute('href'))"
 
 
 def print_deck(page: Page, deck: Path, pdf: Path) -> None:
-    page.goto(deck.as_uri(), timeout=PATIENCE * 1000)
-    page.wait_for_selector(".reveal.ready", timeout=PATIENCE * 1000)
+    fit.show(page, deck)
     page.locator("a:not([href^=http])").evaluate_all(UNLINK)
     page.pdf(path=pdf, prefer_css_page_size=True, outline=True, tagged=True)
 
@@ -31,11 +30,13 @@ def main() -> None:
     folder = parser.parse_args().folder
     if find_chromium() is None:
         sys.exit(f"{NO_CHROMIUM}. Or run `make slides`, and print a deck from Chrome.")
+    slides.check_course()
     with tempfile.TemporaryDirectory() as built, chromium() as browser:
         slides.build(Path(built))
-        page = browser.new_page()
+        page = browser.new_page(viewport=PROJECTOR)
         for deck in DECKS:
             print_deck(page, Path(built, f"{deck.stem}.html"), folder / f"{deck.stem}.pdf")
+            slides.warn(fit.faults_of(page, deck))
     print(f"The handouts are in {folder.resolve()}")
 
 

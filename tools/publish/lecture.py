@@ -1,11 +1,13 @@
 """Serve the decks, with Voilà running each lesson behind its deck so that the widgets are live.
 
-Usage: python -m tools.publish.lecture [LESSON] [VOILÀ'S OPTIONS]
+Usage: python -m tools.publish.lecture [LESSON ...] [VOILÀ'S OPTIONS]
 """
 
 import argparse
 import tempfile
+import threading
 import webbrowser
+from dataclasses import replace
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -14,16 +16,9 @@ from traitlets.config import Config
 from voila.app import Voila
 
 from courselib.cli.environment import prefer_this_python
-from tools.publish import slides
-from tools.publish.quoting import shows_widget
-from tools.publish.sources import DECKS, LESSONS, lesson_of, read, title
-
-# The other extensions that are installed, such as nbgrader's, fail outside JupyterLab.
-EXTENSIONS = [
-    "anywidget",
-    "@jupyter-widgets/jupyterlab-manager",
-    "@voila-dashboards/widgets-manager8",
-]
+from tools.publish import fit, slides
+from tools.publish.course import Course
+from tools.publish.sources import COURSE, ROOT, lesson_of, with_ids
 
 
 class Lecture(Voila):
@@ -32,7 +27,6 @@ class Lecture(Voila):
     def __init__(self, decks: Path, first_page: str) -> None:
         config = Config()
         config.VoilaConfiguration.allow_template_override = "NO"
-        config.VoilaConfiguration.extension_allowlist = EXTENSIONS
         config.VoilaConfiguration.prelaunch_hook = _before_running
         super().__init__(config=config, tornado_settings={"allow_remote_access": False})
         self.decks, self.first_page = decks, first_page
@@ -56,29 +50,36 @@ class Lecture(Voila):
 def _before_running(request: RequestHandler, notebook: NotebookNode, **_: object) -> None:
     # A page needs this cookie to stop its kernel on leaving. Tornado sets it when it is read.
     request.xsrf_token  # noqa: B018
-    while notebook.cells and not shows_widget(notebook.cells[-1]):
-        notebook.cells.pop()  # nothing after the last widget need run
+    widgets, cells = request.get_query_arguments("cell"), with_ids(notebook).cells
+    while cells and cells[-1].id not in widgets:
+        cells.pop()  # nothing after the deck's last widget need run
 
 
-def page_of(lesson: str) -> str:
-    for deck in DECKS:
-        number = deck.stem[:2]
-        if lesson in (number, number.lstrip("0"), deck.stem, lesson_of(deck).name):
-            return f"{deck.stem}.html"
-    listed = "".join(f"\n  {title(read(lesson_of(deck)))}" for deck in DECKS)
-    raise argparse.ArgumentTypeError(f"there is no deck {lesson!r}. Give its number:{listed}")
+def course_of(decks: list[Path]) -> Course:
+    """Several decks are a lecture of their own, in that order. One is only the place to start."""
+    if len(decks) < 2:
+        return COURSE
+    return replace(COURSE, lessons=tuple(map(lesson_of, dict.fromkeys(decks))), own_order=True)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="lecture", description="Present a lesson.")
-    parser.add_argument("lesson", nargs="?", type=page_of, help="its number; without one, a list")
+    parser = argparse.ArgumentParser(prog="lecture", description="Present one lesson, or several.")
+    parser.add_argument(
+        "lesson", nargs="*", type=slides.deck_named, help="its number; without one, a list"
+    )
     arguments, options = parser.parse_known_args()
+    chosen, course = arguments.lesson, course_of(arguments.lesson)
     prefer_this_python()
+    slides.warn(COURSE.remarks())
     with tempfile.TemporaryDirectory() as folder:
         decks = Path(folder)
-        slides.build(decks, live=True)
-        lecture = Lecture(decks, arguments.lesson or "")
-        lecture.initialize([str(LESSONS[0].parent), *options])
+        slides.build(decks, course.decks, live=True, course=course)
+        lecture = Lecture(decks, slides.page_of(chosen[0]) if chosen else "")
+        lecture.initialize([str(ROOT / "notebooks"), *options])
+        if chosen:  # the room does not wait for this
+            threading.Thread(
+                target=slides.warn, args=[fit.check(decks, chosen)], daemon=True
+            ).start()
         lecture.start()
 
 

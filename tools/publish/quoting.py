@@ -93,10 +93,6 @@ class Outputs:
         return fitting[0]
 
 
-def shows_widget(cell: NotebookNode) -> bool:
-    return bool(_as_html(cell.get("outputs", [])).select(STILL_WIDGET))
-
-
 def as_text(outputs: list[NotebookNode]) -> str:
     texts = (output.get("text") or output.get("data", {}).get("text/plain") for output in outputs)
     return "\n".join(text.rstrip() for text in texts if text)

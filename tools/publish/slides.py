@@ -1,43 +1,113 @@
 """Build a reveal.js deck from each file in decks/ and its lesson's stored outputs.
 
-Usage: python -m tools.publish.slides [FOLDER]
+Usage: python -m tools.publish.slides [FOLDER] [--only LESSON ...]
 """
 
 import argparse
+import json
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from urllib.parse import quote
 
+from bs4 import BeautifulSoup
 from jinja2 import Environment, FileSystemLoader
 
-from tools.publish.sources import DECKS, HERE, ROOT, mathjax_file, reveal_folder
-from tools.publish.wording import DeckError, read_deck
+from tools.publish import fit
+from tools.publish.course import LESSON_FILES, Course, is_named
+from tools.publish.references import check_lessons
+from tools.publish.sources import (
+    COURSE,
+    DECKS,
+    HERE,
+    ROOT,
+    lesson_of,
+    mathjax_file,
+    place,
+    read,
+    reveal_folder,
+    title,
+)
+from tools.publish.wording import Slide, read_deck
 
 TEMPLATES = HERE / "templates"
-FROM_REVEAL = ["LICENSE", "dist/reveal.css", "dist/reveal.js", "plugin/notes/notes.js"]
+FROM_REVEAL = ["LICENSE", "dist/reveal.css", "dist/reveal.js"]
 FONT = "dist/theme/fonts/source-sans-pro"
 
 _jinja = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
 
 
-def build(folder: Path, decks: Sequence[Path] = DECKS, *, live: bool = False) -> None:
+def build(
+    folder: Path, decks: Sequence[Path] = DECKS, *, live: bool = False, course: Course = COURSE
+) -> None:
     """With `live`, the decks ask the lecture's server for their widgets."""
     _copy_assets(folder / "assets")
     titles = {}
-    for deck in decks:
-        try:
-            slides = read_deck(deck)
-        except DeckError as error:
-            sys.exit(str(error))
-        page = folder / f"{deck.stem}.html"
-        _write(page, "deck.html.j2", slides=slides, lesson=deck.stem, live=live)
-        titles[page.name] = slides[0].heading
-    _write(folder / "index.html", "contents.html.j2", links=titles)
+    for deck, following in zip(decks, [*decks[1:], None], strict=False):
+        slides = read_deck(deck, course)
+        warn(_open_votes(deck, slides))
+        onward = _onward(slides[-1], decks) or (following and page_of(following))
+        page = _jinja.get_template("deck.html.j2").render(
+            slides=slides, course=course, lesson=quote(deck.stem), onward=onward, live=live
+        )
+        _write(folder / f"{deck.stem}.html", page)
+        # From a disk, a page may not fetch another, but it may load a script. See onward.js.
+        script = f"document.currentScript.page = {json.dumps(page)};"
+        _write(folder / "assets" / "decks" / f"{deck.stem}.html.js", script)
+        for file in (file for slide in slides for file in slide.files):
+            (folder / "files" / deck.stem).mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, folder / "files" / deck.stem / file.name)
+        titles[page_of(deck)] = slides[0].heading
+    contents = _jinja.get_template("contents.html.j2").render(links=titles, course=course)
+    _write(folder / "index.html", contents)
 
 
-def _write(page: Path, template: str, **values: object) -> None:
-    page.write_text(_jinja.get_template(template).render(values), encoding="utf-8")
+def check_course() -> None:
+    """Say what is left out, and stop at a lesson with a broken reference."""
+    decks = sorted((ROOT / "decks").glob(LESSON_FILES.replace(".ipynb", ".md")))
+    orphans = [deck for deck in decks if not lesson_of(deck).is_file()]
+    warn(COURSE.remarks())
+    warn(f"{place(deck)}: left out, as there is no {place(lesson_of(deck))}." for deck in orphans)
+    check_lessons(COURSE)
+
+
+def warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        print(message, file=sys.stderr, flush=True)
+
+
+def page_of(deck: Path) -> str:
+    return quote(f"{deck.stem}.html")
+
+
+def deck_named(name: str) -> Path:
+    """For a command's arguments."""
+    for deck in DECKS:
+        if is_named(lesson_of(deck), name):
+            return deck
+    if any(is_named(lesson, name) for lesson in COURSE.unused):
+        raise argparse.ArgumentTypeError(f"lesson {name} is not among the lessons in course.toml.")
+    listed = "".join(f"\n  {title(read(lesson_of(deck)))}" for deck in DECKS)
+    raise argparse.ArgumentTypeError(f"there is no deck {name!r}. Give its number:{listed}")
+
+
+def _onward(last: Slide, decks: Sequence[Path]) -> str | None:
+    """The deck that a last slide calls "Next", which need not be the next by number."""
+    for link in BeautifulSoup(last.body, "html.parser").select("a[href]"):
+        if str(link.previous_sibling).endswith("Next: ") and link["href"] in map(page_of, decks):
+            return link["href"]
+    return None
+
+
+def _open_votes(deck: Path, slides: list[Slide]) -> list[str]:
+    advice = "no later slide answers this vote. Give one a line that starts `Answer:`."
+    return [f"{place(deck, slide.line)}: {advice}" for slide in slides if slide.is_open_vote]
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text, encoding="utf-8")
 
 
 def _copy_assets(folder: Path) -> None:
@@ -49,9 +119,19 @@ def _copy_assets(folder: Path) -> None:
         shutil.copy(reveal_folder() / name, folder / "reveal")
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Build the decks of slides.")
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Build the decks, and say what does not fit.")
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "build" / "slides")
-    destination = parser.parse_args().folder
-    build(destination)
-    print(f"Open {(destination / 'index.html').resolve().as_uri()}")
+    parser.add_argument(
+        "--only", nargs="+", type=deck_named, default=DECKS, metavar="LESSON", help="by number"
+    )
+    arguments = parser.parse_args()
+    folder = arguments.folder.resolve()
+    check_course()
+    build(folder, arguments.only)
+    warn(fit.check(folder, arguments.only))
+    print(f"Open {(folder / 'index.html').as_uri()}")
+
+
+if __name__ == "__main__":
+    main()

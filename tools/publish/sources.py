@@ -1,11 +1,12 @@
 """What the slides, the lecture and the site are made from."""
 
+import re
 from importlib.metadata import distribution
 from pathlib import Path
 
 import nbformat
 
-from tools.publish.course import read_course
+from tools.publish.course import SourceError, read_course
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
@@ -14,7 +15,25 @@ LESSONS, DECKS = list(COURSE.lessons), COURSE.decks  # only those in use
 
 
 def read(lesson: Path) -> nbformat.NotebookNode:
-    return nbformat.read(lesson, as_version=4)
+    try:
+        notebook = nbformat.read(lesson, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        cause = error.__cause__ or error  # JSON's own error has the line
+        raise SourceError(f"{place(lesson)}: this is not a notebook. {cause}") from None
+    return with_ids(notebook)
+
+
+def with_ids(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    """Decks and links name cells by id. Those of an older notebook, or Colab's, get their place."""
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
+    for number, cell in enumerate(notebook.cells, 1):
+        cell.setdefault("id", f"cell-{number}")
+    return notebook
+
+
+def place(path: Path, line: int | None = None) -> str:
+    """How a message names a lesson or a deck: "decks/04_mdl.md, line 12"."""
+    return f"{path.parent.name}/{path.name}" + (f", line {line}" if line else "")
 
 
 def lesson_of(deck: Path) -> Path:
@@ -22,8 +41,10 @@ def lesson_of(deck: Path) -> Path:
 
 
 def title(notebook: nbformat.NotebookNode) -> str:
-    """The heading with which every lesson starts."""
-    return notebook.cells[0].source.splitlines()[0].removeprefix("# ")
+    """The heading with which every lesson starts, or nothing if this one does not."""
+    first = notebook.cells[0] if notebook.cells else {}
+    heading = first.get("cell_type") == "markdown" and re.match(r"\s*# +(.*\S)", first["source"])
+    return heading[1] if heading else ""
 
 
 # Two Sphinx extensions carry these libraries on PyPI, so building needs no npm, and reading needs

@@ -9,11 +9,12 @@ const DECK = {
   controls: false,
   display: "flex",
   hash: true,
+  navigationMode: "linear", // some clickers send ↑ and ↓
+  postMessage: false,
   transition: "none",
   scrollActivationWidth: null,
-  defaultTiming: 60, // having one turns on the pacing clock in the speaker's window
-  plugins: [RevealNotes],
 };
+const slides = document.querySelector(".slides");
 
 window.MathJax = {
   tex: { inlineMath: [["$", "$"]] },
@@ -25,25 +26,29 @@ window.MathJax = {
 };
 
 async function start() {
-  const deck = document.querySelector(".reveal");
-  // The speaker's window lacks the style that hides this second copy of each formula.
-  for (const copy of deck.querySelectorAll(".notes mjx-assistive-mml")) copy.remove();
   await Promise.all([...document.fonts].map((font) => font.load().catch(() => {})));
-  if (!location.search.includes("print-pdf")) return present();
+  if (!location.search.includes("print-pdf")) return Reveal.initialize(DECK);
   // Those who know reveal.js ask for its printing view so. They get the pages that Print gives.
   document.querySelector("#on-screen").remove();
   document.querySelector("#on-paper").media = "all";
-  deck.classList.add("ready");
+  document.querySelector(".reveal").classList.add("ready");
 }
 
-function present() {
-  const started = Reveal.initialize(DECK);
-  // The speaker's preview opens on a slide's first step, and would report that as a move, which
-  // takes the room's slide back. So it says nothing until it is ready.
-  const config = Reveal.getConfig();
-  if (config.postMessageEvents) {
-    config.postMessageEvents = false;
-    Reveal.on("ready", () => (Reveal.getConfig().postMessageEvents = true));
-  }
-  return started;
+/** Act on a key that was pressed in a widget, or in the speaker's window. */
+function press({ key, keyCode, shiftKey, repeat }) {
+  document.dispatchEvent(new KeyboardEvent("keydown", { key, keyCode, shiftKey, repeat, cancelable: true }));
 }
+
+/** Call `act` on a key with no modifier but Shift, before reveal.js. It returns true to keep it. */
+function onKey(act) {
+  addEventListener("keydown", (event) => {
+    const typing = event.target.matches?.("input, textarea");
+    if (!Reveal.isReady() || typing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!act(event)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }, true);
+}
+
+// A clicker's "start" button sends PowerPoint's F5, which would reload the deck and its widgets.
+onKey(({ key }) => key === "F5" && (document.documentElement.requestFullscreen().catch(() => {}), true));

@@ -1,83 +1,132 @@
 // In a lecture, Voilà runs the lesson in a frame, which is laid over each widget's still picture.
 // So the deck waits for no kernel, and outlives the server.
 
-const WIDGETS = document.currentScript.dataset.widgets;
 const ADVICE = {
   starting: "A picture, while the lesson runs. It will turn live by itself.",
   stopped: "A picture: Python has stopped. The notes give the result. Reload to try again.",
   gone: "A picture: the server has stopped. The notes give the result. Run make lecture to go live.",
 };
-const CLICKER = ["PageDown", "PageUp", "b", "B", "."];
-const UNLESS_TABBING = [" ", "ArrowLeft", "ArrowRight", "f", "s", "o"];
+const CLICKER = /^(PageDown|PageUp|F5)$/;
+const DECK_KEYS = /^([ .bBfso]|ArrowLeft|ArrowRight)$/;
+// The keys that each kind of field keeps. It takes the first that fits.
+const FIELDS = {
+  "[type=range], [type=radio]": /^Arrow/,
+  "[type=number]": /^(Arrow|\.)/,
+  "[type=checkbox]": /^ $/,
+  "input, textarea, select": /./,
+};
 
-// The speaker's previews keep the pictures, so that they start no kernels of their own.
-if (document.querySelector(".widget") && !location.search.includes("receiver")) {
-  addEventListener("ready", goLive, { once: true });
-}
+let lesson; // the one that is running
+let tabbing = false; // whether the last way into a control was the Tab key
 
-function goLive() {
-  const frame = Object.assign(document.createElement("iframe"), { src: WIDGETS, title: "Widget" });
-  Reveal.getSlidesElement().append(frame);
-  let trouble;
+class Lesson {
+  #frame = Object.assign(document.createElement("iframe"), { title: "Widget" });
+  #cells = [...slides.querySelectorAll(".widget")].map((place) => place.dataset.cell);
+  #timers = [setInterval(() => this.show(), 250)];
+  #trouble;
 
-  function show() {
+  constructor() {
+    const cells = new URLSearchParams(this.#cells.map((cell) => ["cell", cell]));
+    this.#frame.src = `voila/render/${slides.dataset.lesson}.ipynb?${cells}`;
+    this.#frame.addEventListener("load", () => {
+      if (this.#page) shareKeys(this.#frame.contentWindow);
+      this.#timers.push(setInterval(async () => (this.#trouble = await this.#diagnose()), 1500));
+    });
+    slides.append(this.#frame);
+  }
+
+  get #page() {
+    return this.#frame.contentDocument;
+  }
+
+  get #kernel() {
+    const settings = this.#page?.querySelector("#jupyter-config-data")?.text;
+    return settings && JSON.parse(settings).kernelId;
+  }
+
+  show() {
     const place = Reveal.getCurrentSlide().querySelector(".widget");
     let widget;
-    for (const live of frame.contentDocument?.querySelectorAll(".live") ?? []) {
+    for (const live of this.#page?.querySelectorAll(".live") ?? []) {
       const wanted = live.classList.toggle("showing", live.dataset.cell === place?.dataset.cell);
       if (!wanted) continue;
       live.style.setProperty("--type", `${place.dataset.size}px`);
       widget = live.querySelector(".cl-widget:has(.cl-view > *)");
     }
-    const own = widget?.matches(".cl-asleep") ? "stopped" : widget ? "live" : "starting";
-    const state = trouble ?? own;
-    frame.classList.toggle("showing", state === "live");
-    if (state !== "live" && document.activeElement === frame) {
-      frame.blur();
+    const stopped = this.#page?.body?.dataset.stopped || widget?.matches(".cl-asleep");
+    const state = this.#trouble ?? (stopped ? "stopped" : widget ? "live" : "starting");
+    const showing = state === "live" && !place.matches(".fragment:not(.visible)");
+    this.#frame.classList.toggle("showing", showing);
+    if (!showing && document.activeElement === this.#frame) {
+      this.#frame.blur();
       focus();
     }
     if (!place) return;
     place.dataset.advice = ADVICE[state] ?? "";
     const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = place;
-    frame.style.cssText = `left: ${offsetLeft}px; top: ${offsetTop}px;
+    this.#frame.style.cssText = `left: ${offsetLeft}px; top: ${offsetTop}px;
       width: ${offsetWidth}px; height: ${offsetHeight}px`;
   }
 
-  frame.addEventListener("load", () => {
-    const page = frame.contentDocument;
-    if (page) shareKeys(frame.contentWindow);
-    setInterval(async () => (trouble = await diagnose(page)), 1500);
-  });
-  Reveal.on("slidechanged", show);
-  setInterval(show, 250);
-}
-
-/** Why the widgets cannot work, if they cannot. */
-async function diagnose(page) {
-  const settings = page?.querySelector("#jupyter-config-data");
-  const address = settings ? `api/kernels/${JSON.parse(settings.text).kernelId}` : "index.html";
-  const answer = await fetch(address, { cache: "no-store" }).catch(() => null);
-  if (!answer) return "gone";
-  const made = ({ dataset }) => page.querySelector(`.live[data-cell="${dataset.cell}"]`);
-  const running = settings && answer.ok && [...document.querySelectorAll(".widget")].every(made);
-  if (!running) return "stopped";
-}
-
-/** After a click in a widget the deck still has its keys. After Tab, the widget needs most. */
-function shareKeys(inner) {
-  let tabbing = false;
-  for (const view of [window, inner]) {
-    view.addEventListener("keydown", ({ key }) => (tabbing ||= key === "Tab"), true);
-    view.addEventListener("pointerdown", () => (tabbing = false), true);
+  /** Why the widgets cannot work, if they cannot. */
+  async #diagnose() {
+    const address = this.#kernel ? `api/kernels/${this.#kernel}` : "index.html";
+    const answer = await fetch(address, { cache: "no-store" }).catch(() => null);
+    if (!answer) return "gone";
+    const made = (cell) => this.#page.querySelector(`.live[data-cell="${cell}"]`);
+    const running = this.#kernel && answer.ok && this.#page.body.dataset.started && this.#cells.every(made);
+    if (!running) return "stopped";
   }
+
+  /** A lesson that is left gives its memory back, even one that is still running. */
+  end() {
+    const _xsrf = document.cookie.match(/\b_xsrf=([^;]*)/)?.[1];
+    if (this.#kernel) navigator.sendBeacon(`voila/api/shutdown/${this.#kernel}`, new URLSearchParams({ _xsrf }));
+    this.#timers.forEach(clearInterval);
+    this.#frame.remove();
+  }
+}
+
+function noteTabbing(view) {
+  view.addEventListener("keydown", ({ key }) => (tabbing ||= key === "Tab"), true);
+  view.addEventListener("pointerdown", () => (tabbing = false), true);
+}
+
+/** A clicker always drives the deck. Other keys do too, unless a field or Tab has claimed them. */
+function isForTheDeck({ key, target, ctrlKey, metaKey, altKey }) {
+  if (ctrlKey || metaKey || altKey) return false;
+  if (CLICKER.test(key)) return true;
+  if (Object.entries(FIELDS).find(([kind]) => target.matches(kind))?.[1].test(key)) return false;
+  return tabbing ? /^[.bB]$/.test(key) : DECK_KEYS.test(key);
+}
+
+function shareKeys(inner) {
+  noteTabbing(inner);
   inner.addEventListener("keydown", (event) => {
-    const { key, keyCode, shiftKey } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (!CLICKER.includes(key) && (tabbing || !UNLESS_TABBING.includes(key))) return;
+    const leaving = event.key === "Escape" && event.target.matches("input, textarea, select");
+    if (!leaving && !isForTheDeck(event)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     event.target.blur();
     focus();
-    document.dispatchEvent(new KeyboardEvent("keydown", { key, keyCode, shiftKey }));
+    if (!leaving) press(event);
   }, true);
+}
+
+function endLesson() {
+  lesson?.end();
+  lesson = null;
+}
+
+function startLesson() {
+  endLesson();
+  if (slides.querySelector(".widget")) lesson = new Lesson();
+}
+
+if (location.protocol !== "file:") {
+  noteTabbing(window);
+  for (const type of ["ready", "deckchanged"]) addEventListener(type, startLesson);
+  for (const type of ["pagehide", "deckleft"]) addEventListener(type, endLesson);
+  addEventListener("pageshow", ({ persisted }) => persisted && startLesson());
+  addEventListener("slidechanged", () => lesson?.show());
 }
