@@ -80,7 +80,7 @@ def test_only_the_catalogue_singles_out_a_measure():
         name.removeprefix("courselib."): names
         for name, tree in modules("courselib").items()
         if (names := set(singled_out(tree)))
-        and name != "courselib"  # its exports
+        and name not in ("courselib", "courselib.formulas")  # their exports
         and not name.startswith("courselib.exercises.lessons")  # their questions and options
     }
     assert found.pop("measures.catalogue")

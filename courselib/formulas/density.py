@@ -14,7 +14,9 @@ class Node(NamedTuple):
     point: Point
 
 
-class Tree(NamedTuple):
+class Skeleton(NamedTuple):
+    """What DBCV needs of a cluster's tree."""
+
     size: int
     inner: list[Node]
     sparseness: float
@@ -45,7 +47,7 @@ def reach(x: Node, y: Node) -> float:
     return max(round(distance(x.point, y.point), DIGITS), x.core, y.core)
 
 
-def tree_of(members: list[Point]) -> Tree:
+def tree_of(members: list[Point]) -> Skeleton:
     """A cluster's inner points, which have several links, and the longest link between them."""
     nodes = sorted(Node(round(core_distance(x, members), DIGITS), x) for x in members)
     links = spanning_tree(nodes)
@@ -53,7 +55,7 @@ def tree_of(members: list[Point]) -> Tree:
     inner = [end for end in ends if ends[end] > 1] or [0]  # of a mere pair, the first
     inner_links = [(i, j) for i, j in links if i in inner and j in inner] or links
     sparseness = max(reach(nodes[i], nodes[j]) for i, j in inner_links)
-    return Tree(len(nodes), [nodes[i] for i in inner], sparseness)
+    return Skeleton(len(nodes), [nodes[i] for i in inner], sparseness)
 
 
 def spanning_tree(nodes: list[Node]) -> list[tuple[int, int]]:
