@@ -1,7 +1,6 @@
 # Every target does its own set-up, into .venv, with the versions in constraints.txt.
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 LESSONS := $(sort $(wildcard notebooks/[0-9][0-9]_*.ipynb))
 NBVAL := -m pytest --nbval --nbval-current-env -n 2 --dist loadscope $(LESSONS)
 
@@ -9,8 +8,8 @@ NBVAL := -m pytest --nbval --nbval-current-env -n 2 --dist loadscope $(LESSONS)
 .NOTPARALLEL: # the targets share one .venv
 
 # Open the course in JupyterLab.
-lab: .venv/has-course
-	$(BIN)/courselib lab notebooks
+lab:
+	@$(PYTHON) start.py
 
 # Present a lesson with its widgets live: `make lecture LESSON=4`, or choose from a list.
 lecture: .venv/has-publish
@@ -69,13 +68,6 @@ conda:
 	$(MICROMAMBA) install --yes --quiet --prefix "$(CURDIR)/.conda" --override-channels -c conda-forge nbval pytest-xdist
 	TQDM_DISABLE=1 $(MICROMAMBA) run --prefix "$(CURDIR)/.conda" python $(NBVAL)
 
-.venv/has-course: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit("The course needs Python 3.11 or later. Name one, as in: make lab PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	@echo "Installing into .venv; the first time, this takes a few minutes."
-	$(INSTALL) -e .
-	touch $@
-
-.venv/has-%: .venv/has-course
-	$(INSTALL) -e '.[$*]'
-	touch $@
+# start.py writes these files when it has installed the course, or an extra of pyproject.toml.
+.venv/has-%: pyproject.toml constraints.txt
+	@$(PYTHON) start.py --install $*
