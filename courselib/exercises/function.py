@@ -1,10 +1,10 @@
 """Write it: a student's function, tried on generated cases from the smallest up."""
 
 import copy
-import dis
 import inspect
 import io
 import math
+import re
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
@@ -24,8 +24,7 @@ from courselib.exercises.values import PRECISE, UnreadableError, agrees, describ
 from courselib.score import Score, format_number
 
 MOST_PRINTED = 1000  # characters
-# All that Python compiles a body of `...`, `pass` or `return ...` into.
-IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+OUT_OF_DOMAIN = re.compile("math domain|expected a positive input")  # up to Python 3.13, and since
 
 
 @dataclass
@@ -117,10 +116,17 @@ class Function(Exercise):
 
 
 def _is_blank(function: Callable[..., Any]) -> bool:
-    return inspect.isfunction(function) and all(
-        step.opname in IDLE and ("CONST" not in step.opname or step.argval in (None, ...))
-        for step in dis.get_instructions(function)
-    )
+    """Like a body of `...` or `pass`, it names nothing, needs no data and gives nothing back."""
+    if not inspect.isfunction(function):
+        return False
+    code = function.__code__
+    if code.co_names or code.co_freevars or len(code.co_varnames) > code.co_argcount:
+        return False
+    try:
+        result = function(*[None] * code.co_argcount)
+    except Exception:
+        return False
+    return result is None or result is ...
 
 
 def _try(function: Callable[..., Any], case: Case) -> Trial:
@@ -145,7 +151,7 @@ def _crash(error: BaseException, function: Callable[..., Any], case: Case) -> li
     parts: list[Part] = [f"It stops with {type(error).__name__}: {str(error)[:300]}"]
     if lines:
         parts.append(Code(lines[-1]))
-    if isinstance(error, ZeroDivisionError) or "math domain" in str(error):
+    if isinstance(error, ZeroDivisionError) or OUT_OF_DOMAIN.search(str(error)):
         parts.append("Look for a count of 0 that you divide by, or take the logarithm of.")
     elif "data" in case and isinstance(error, TypeError | LookupError | AttributeError):
         parts.append(
