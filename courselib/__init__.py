@@ -15,6 +15,7 @@ from courselib.clustering.k_means import kmeans, kmeans_steps
 from courselib.clustering.rules import hypothesis, rank_attributes
 from courselib.clustering.splits import all_splits, best_split
 from courselib.clustering.tree import agglomerate
+from courselib.console import spell_what_cannot_be_printed
 from courselib.datasets.bundle import example_path
 from courselib.datasets.departments import load_departments
 from courselib.datasets.printed import beside_slides
@@ -126,3 +127,5 @@ __all__ = [
     "structure_test",
     "tfidf",
 ]
+
+spell_what_cannot_be_printed()

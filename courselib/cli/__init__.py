@@ -1,7 +1,6 @@
 """The `courselib` command. Each subcommand is a module with a `register` function."""
 
 import argparse
-import io
 import sys
 from collections.abc import Sequence
 
@@ -17,8 +16,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for command in (lab, evaluate, homework):
         command.register(commands)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every console speaks UTF-8
     arguments = parser.parse_args(argv)
     try:
         return arguments.run(arguments) or 0
