@@ -10,7 +10,7 @@ from benchmarks.report import duration, figure, megabytes, peak_memory, row, sta
 
 MOST_FOR_PAIRS = 500e6  # bytes, at 50,000 rows
 MOST_FOR_SCORES = 50e6
-LINEAR, PAIRS, MATRIX = "10×, 10×", "100×, under 500 MB", "100×, 100×"
+LINEAR, PAIRS, MATRIX = "both grow as n", "time grows as n²", "both grow as n²"
 
 cosine_silhouette = partial(cl.silhouette, metric="cosine")
 JOBS = [
@@ -30,7 +30,7 @@ JOBS = [
 
 
 def run(rounds: int) -> bool:
-    start_table("Growth", "Work", "n", "Time", "Peak memory", "The job needs")
+    start_table("Growth", "Work", "n", "Time", "Peak memory", "Expected")
     within_bounds = True
     for work, function, make, n, needs in JOBS:
         sizes = [partial(function, *make(size)) for size in (n, 10 * n)]
@@ -40,7 +40,7 @@ def run(rounds: int) -> bool:
             list(map(peak_memory, sizes)),
         )
         if needs == PAIRS and peaks[1] > MOST_FOR_PAIRS:
-            needs, within_bounds = f"{needs}: **missed**", False
+            needs, within_bounds = f"{needs}: **over {megabytes(MOST_FOR_PAIRS)}**", False
         row(work, f"{n:,} → {10 * n:,}", _change(times, duration), _change(peaks, megabytes), needs)
     return _scores_kept() and within_bounds
 
@@ -52,11 +52,11 @@ def _scores_kept() -> bool:
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     met = held < MOST_FOR_SCORES
-    start_table("Memory kept", "Results", "They hold", "Target")
+    start_table("Memory kept", "Results", "They hold", "Fails above")
     row(
         f"{len(scores)} `mdl` scores of one table of {megabytes(data.nbytes)}",
         megabytes(held),
-        f"{megabytes(MOST_FOR_SCORES)}, {'met' if met else '**missed**'}",
+        f"{megabytes(MOST_FOR_SCORES)}{'' if met else ': **failed**'}",
     )
     return met
 

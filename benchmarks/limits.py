@@ -25,11 +25,12 @@ from benchmarks.report import duration, megabytes, row, start_table
 from courselib import evaluation
 from courselib.clustering import splits, tree
 from courselib.files import limits
-from courselib.measures import external
+from courselib.measures import density, external
 from courselib.measures.catalogue import CATALOGUE
 
 MOST_BYTES, MOST_SECONDS = 6 * 10**9, 300
 QUADRATIC = [name for name, entry in CATALOGUE.items() if entry.compares_all == "documents"]
+QUADRATIC.remove("dbcv")  # it has a limit and a trial of its own
 Work = Callable[[], Any]
 SHEET = "xl/worksheets/sheet1.xml"
 SHEET_ROW = b"<row>" + b"<c><v>1234.567891</v></c>" * 20 + b"</row>"
@@ -60,6 +61,10 @@ def _evaluate(n: int, _: Path) -> Work:
             raise ValueError(scores.skipped)
 
     return work
+
+
+def _dbcv(n: int, _: Path) -> Work:
+    return partial(cl.dbcv, inputs.blobs(n + 2, width=10)[0], np.arange(n + 2) < n)
 
 
 def _wide_csv(size: int, folder: Path) -> Work:
@@ -97,6 +102,7 @@ TRIALS = [  # what is tried, its maker, the limit, and a step past it
     ("One-to-one matching, {0:,} × {0:,}", _match, isqrt(external.MOST_MATCHED_CELLS), 1),
     ("`evaluate`'s quadratic measures, {:,} × 50", _evaluate,
      isqrt(evaluation.MOST_COMPARISONS), 1),
+    ("`dbcv`, a cluster of {:,} × 10", _dbcv, density.LARGEST_CLUSTER, 1),
     ("A CSV file of {:,} bytes", _wide_csv, limits.MAX_BYTES, 1000),
     ("A CSV file of {:,} × 5", partial(_long_table, HEADING + b",b,c,d,e\n"), limits.MAX_ROWS, 2),
     ("An ARFF file of {:,} × 5", partial(_long_table, ARFF), limits.MAX_ROWS, 2),

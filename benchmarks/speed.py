@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from genieclust.compare_partitions import adjusted_rand_score as genie_adjusted_rand
+from hdbscan.validity import validity_index
 from sklearn import metrics
 
 import courselib as cl
@@ -38,8 +39,12 @@ class Race:
 
 
 def run(rounds: int) -> bool:
-    start_table("Speed", "Work", "Beside", "Ours", "Theirs", "Ratio", "Target")
-    results = [_run(race, rounds) for races in (_labels, _silhouettes, _splits) for race in races()]
+    start_table("Speed", "Work", "Beside", "Ours", "Theirs", "Ratio", "Fails below")
+    results = [
+        _run(race, rounds)
+        for races in (_labels, _silhouettes, _densities, _splits)
+        for race in races()
+    ]
     return all(results)
 
 
@@ -51,7 +56,7 @@ def _run(race: Race, rounds: int) -> bool:
         ours, theirs = min(ours, our_time), min(theirs, their_time * race.extrapolation)
     np.testing.assert_allclose(race.comparable(our_answer), their_answer, 1e-9, err_msg=race.work)
     met = race.target is None or theirs / ours >= race.target
-    target = f"{race.target}×, {'met' if met else '**missed**'}" if race.target else "none"
+    target = f"{race.target}×{'' if met else ': **failed**'}" if race.target else ""
     row(
         race.work,
         race.beside,
@@ -109,6 +114,14 @@ def _silhouettes() -> Iterator[Race]:
             partial(cl.silhouette, *arguments, metric=metric),
             partial(metrics.silhouette_score, *arguments, metric=metric),
         )  # fmt: skip
+
+
+def _densities() -> Iterator[Race]:
+    arguments = inputs.blobs(5_000, width=20)
+    yield Race(
+        "`dbcv`, 5,000 × 20, k = 10", f"hdbscan {version('hdbscan')}", None,
+        partial(cl.dbcv, *arguments, ties="rows"), partial(validity_index, *arguments),
+    )  # fmt: skip
 
 
 def _splits() -> Iterator[Race]:

@@ -1,11 +1,12 @@
 """DBCV, against the hdbscan package and on the inputs that trouble it."""
 
+import sys
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
 import pytest
-from hdbscan.validity import all_points_core_distance, validity_index
 from pytest import approx
 from scipy import sparse
 from scipy.spatial.distance import cdist
@@ -29,11 +30,18 @@ SETS = {
 each_set = pytest.mark.parametrize(("data", "clusters"), SETS.values(), ids=list(SETS))
 
 
+def hdbscan():
+    """A browser has none, and runs the other tests."""
+    if sys.platform == "emscripten":
+        pytest.skip("hdbscan is not built for Pyodide")
+    return import_module("hdbscan.validity")
+
+
 def peer(data, clusters, metric="euclidean"):
     """Given the distances, since its own leave copies of a point a little apart."""
     distances = cdist(data, data, metric)
     np.fill_diagonal(distances, 0)
-    return validity_index(distances, clusters, metric="precomputed", d=data.shape[1])
+    return hdbscan().validity_index(distances, clusters, metric="precomputed", d=data.shape[1])
 
 
 @each_set
@@ -45,7 +53,8 @@ def test_ties_by_rows_are_hdbscans(data, clusters):
 def test_the_default_is_hdbscans_for_rows_sorted_densest_first(data, clusters):
     cores = np.zeros(len(data))
     for rows in (clusters == label for label in set(clusters)):
-        cores[rows] = all_points_core_distance(cdist(data[rows], data[rows]), data.shape[1])
+        distances = cdist(data[rows], data[rows])
+        cores[rows] = hdbscan().all_points_core_distance(distances, data.shape[1])
     order = np.lexsort([data[:, 0], cores.round(9)])
     assert cl.dbcv(data, clusters) == approx(peer(data[order], clusters[order]), abs=1e-9)
 
@@ -60,7 +69,9 @@ def test_other_metrics(metric):
 
 def test_shuffling_the_rows_moves_hdbscans_value_and_not_the_default():
     orders = [np.random.default_rng(seed).permutation(200) for seed in range(5)]
-    assert np.ptp([validity_index(MOONS[order], HALVES[order]) for order in orders]) > 0.05
+    assert (
+        np.ptp([hdbscan().validity_index(MOONS[order], HALVES[order]) for order in orders]) > 0.05
+    )
     assert np.ptp([cl.dbcv(MOONS[order], HALVES[order]) for order in orders]) < 1e-9
 
 
