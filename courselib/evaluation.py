@@ -11,7 +11,7 @@ from pandas.api.types import is_list_like
 from courselib.algebra.distances import read_metric
 from courselib.explanations.comparison import Evaluation, side_by_side
 from courselib.labels import NOISE, Labels, Partition, doubt_about, read_labels
-from courselib.measures.catalogue import CATALOGUE, Measure, look_up
+from courselib.measures.catalogue import CATALOGUE, FOREMOST, Measure, look_up
 from courselib.measures.external import position_of_class
 from courselib.messages import Remark, name_some
 from courselib.noise import are_noise
@@ -19,6 +19,7 @@ from courselib.score import Score
 from courselib.table import TAKEN_FOR_FEATURES, Data, Table, read_data
 
 MOST_COMPARISONS = 50_000**2
+MOST_SHOWN = 8  # a table with more rows shows the foremost, unless its measures were chosen
 UNNAMED = "clusters"
 
 Chosen = list[tuple[Measure, dict[str, Any]]]
@@ -40,6 +41,7 @@ def evaluate(
 
     Internal measures need `data`, external ones `classes`, and precision and recall also the
     `positive` class. `measures` picks some, with options fixed by `functools.partial` if wanted.
+    Otherwise the result has them all, and shows the few that matter most first.
     A table of both words and numbers is divided between the nominal and the numeric measures,
     and `drop_missing` lets the numeric ones leave out rows with missing numbers.
 
@@ -80,6 +82,8 @@ def evaluate(
                 reasons[entry.name][column] = why
 
     result = side_by_side(scores, reasons, coverage)
+    if measures is None and len(result) > MOST_SHOWN:
+        result.foremost = [name for name in ["coverage", *FOREMOST] if name in result.index]
     applied = [entry for entry, _ in chosen if entry.name in result.index]
     if subjects.taken_for_features and not all(entry.is_external for entry in applied):
         notes.append(TAKEN_FOR_FEATURES)

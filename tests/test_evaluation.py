@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy import stats
 from scipy.spatial.distance import cdist
-from sklearn import metrics
+from sklearn import datasets, metrics
 
 import courselib as cl
 from courselib import evaluation
@@ -39,6 +40,64 @@ def test_evaluate_says_what_does_not_apply_and_why():
 def test_evaluate_says_why_normal_category_utility_is_zero():
     assert "less than its acuity" in repr(cl.evaluate(d.classes, d.tfidf))
     assert "less than its acuity" not in repr(cl.evaluate(d.classes, d.tfidf * 10))
+
+
+@pytest.mark.parametrize("ddof", [0, 1])
+@pytest.mark.parametrize("load", [datasets.load_iris, datasets.load_wine])
+def test_standardised_data_give_normal_category_utility_no_false_winner(load, ddof):
+    data, classes = load(return_X_y=True)
+    data, name = stats.zscore(data, ddof=ddof), "normal_category_utility"
+    shuffled = np.random.default_rng(0).permutation(classes)
+    rivals = {"one": 0 * classes, "shuffled": shuffled, "true": classes}
+    result = cl.evaluate(rivals, data, measures=[name, "sse"])
+    assert result.index.tolist() == ["sse"] and name not in result.scores["true"]
+    assert "smaller acuity, such as 0.01" in result.skipped[name]
+    advised = cl.evaluate(rivals, data, measures=[partial(cl.normal_category_utility, acuity=0.01)])
+    assert advised.loc[name].idxmax() == "true"
+
+
+def test_a_row_of_zeros_for_want_of_acuity_has_no_best():
+    result = cl.evaluate(
+        d.binary[["offers", "hall"]], d.tfidf, measures=[cl.normal_category_utility]
+    )
+    assert result.iloc[0].tolist() == [0, 0] and "*" not in repr(result)
+
+
+def test_the_default_table_shows_a_few_rows_and_holds_them_all():
+    data, clusters = blobs(40, k=3)
+    result = cl.evaluate({"found": clusters, "other": clusters % 2}, data, clusters)
+    first, folded = result._repr_html_().split("<details>")
+    assert len(result) > 20 and first.count("<tr") == 1 + 7
+    assert ">Silhouette<" in first and ">Dunn index<" in folded
+    assert repr(result).splitlines()[1].startswith("silhouette")
+    assert all(name in repr(result) and name in result.to_markdown() for name in result.index)
+    chosen = cl.evaluate(clusters, data, clusters, measures=result.index)
+    assert "<details>" not in chosen._repr_html_()
+
+
+def test_a_caption_and_names_are_text_in_latex():
+    result = cl.evaluate({"k_2 & co": [0, 0, 1, 1]}, classes=list("aabb"), measures=["f_measure"])
+    result.columns.name = "#"
+    tex = result.to_latex(caption="50% & more", label="tab:my_scores")
+    for part in [r"\caption{50\% \& more}", r"\# & k\_2 \& co", r"f\_measure", "{tab:my_scores}"]:
+        assert part in tex
+    assert r"\caption[\$]{5\%}" in result.to_latex(caption=("5%", "$"))
+    assert r"\caption{$k$}" in result.to_latex(caption="$k$", escape=False)
+
+
+@pytest.mark.parametrize("metric", [None, "gower"])
+def test_two_levels_of_names_as_pivot_table_makes_change_no_score(metric):
+    long = pd.DataFrame(np.random.default_rng(0).integers(1, 9, (24, 2)), columns=["v", "w"])
+    long = long.assign(town=np.repeat(["a", "b"], 12), shop=np.arange(24) // 2, year=[1, 2] * 12)
+    wide = long.pivot_table(index=["town", "shop"], columns="year", aggfunc="sum")
+    found = pd.DataFrame({("k", 2): [0, 1] * 6, ("k", 3): [0, 1, 2] * 4}, wide.index)
+    result = cl.evaluate(found, wide, found["k", 2], positive=0, metric=metric)
+    flat = cl.evaluate(
+        pd.DataFrame(found.to_numpy()), wide.to_numpy(), [0, 1] * 6, positive=0, metric=metric
+    )
+    assert len(result) == len(CATALOGUE) and result.to_numpy() == approx(flat.to_numpy())
+    for score in result.scores["k", 3].values():
+        assert "np.int" not in str(cl.explain(score))
 
 
 def test_evaluate_leaves_a_gap_where_one_clustering_has_no_score():

@@ -84,7 +84,8 @@ class NominalTable:
         value = self.value_of_pair[pair]
         if isinstance(value, float) and value.is_integer():
             value = int(value)
-        return f"{self.attributes[self.attribute_of_pair[pair]]} = {value}"
+        (attribute,) = self.attributes[self.attribute_of_pair[[pair]]]  # as plain Python values
+        return f"{attribute} = {value}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -83,7 +83,7 @@ def members(clusters: Partition, terms: np.ndarray | None = None) -> list[str]:
     listed, edges = [], clusters.members.indptr
     for cluster in range(min(clusters.k, MOST_ROWS)):
         rows = clusters.members.indices[edges[cluster] : edges[cluster + 1]][:MOST_MEMBERS]
-        names = [f"#{row}" if clusters.index is None else str(clusters.index[row]) for row in rows]
+        names = [f"{'#' * (clusters.index is None)}{name}" for name in clusters.documents[rows]]
         if terms is not None:
             values = format_all(terms[rows], 3)
             names = [f"{name}\u00a0{value}" for name, value in zip(names, values, strict=True)]

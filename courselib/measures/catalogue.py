@@ -46,7 +46,7 @@ class Measure:
     made_of: Literal["", "cosines", "distances within", "distances between"] = ""  # if only these
     by_majority: bool = False  # it gives each cluster its majority class, unless told otherwise
     fast_form: Callable[..., fast_forms.Terms] | None = None
-    if_zero: str = ""  # why a score of 0 may say nothing about the clusters
+    blind: Callable[[Score], str] | None = None  # why, on these data, it ranks nothing
     convention: str = ""  # what a practice problem must state; {names} come from the working
     practice_width: int = 1  # the attributes that such a problem has
 
@@ -156,8 +156,9 @@ _MEASURES = [
         r"\left( \frac{1}{\sigma_{aj}} - \frac{1}{\sigma_a} \right)",
         weka="Category utility (Cobweb)",
         note="σ is the sample standard deviation, never below acuity. Weka's default acuity of 1 "
-        "is kept, and gives 0 for data that vary less than that.",
-        if_zero="whenever the data vary by less than its acuity",
+        "is kept. It is too coarse for standardised data or TF-IDF, where `evaluate` says so and "
+        "marks no winner.",
+        blind=probabilistic.blinded_by_acuity,
         convention="Use sample standard deviations, and an acuity of {acuity}.",
     ),
     Measure(
@@ -331,6 +332,11 @@ CATALOGUE = {measure.name: measure for measure in _MEASURES}
 
 # The chapter's main measures: those of a board or an exam for which nobody has named any.
 MAIN = ["sse", "centroid_similarity", "category_utility", "mdl", "accuracy", "f_measure", "entropy"]
+# What `evaluate` shows first, when it was not told which measures to use.
+FOREMOST = [
+    "silhouette", "dbcv", "sse", "category_utility", "mdl",
+    "adjusted_rand", "ami", "accuracy", "entropy", "precision", "recall",
+]  # fmt: skip
 # What a report shows for each kind of data, and against classes, the most telling first.
 _FOR_NOMINAL = ["silhouette", "category_utility", "bic", "calinski_harabasz"]
 REPORTED = {

@@ -15,6 +15,7 @@ from courselib.score import Score, UndefinedError
 from courselib.table import Data, Table, read_clustered
 
 Bands = Iterator[tuple[slice, np.ndarray]]
+CLEAR_OF_ACUITY = 1.2  # some σ must be this many acuities, for a cluster to have room to narrow
 
 
 def log_likelihood(data: Data, clusters: Labels, *, model: str = "nominal") -> Score:
@@ -103,7 +104,8 @@ def normal_category_utility(data: Data, clusters: Labels, *, acuity: float = 1.0
     """(1 / k) Σ_j P(D_j) (1 / 2√π) Σ_a (1 / σ_aj - 1 / σ_a). Unbounded; higher is better.
 
     σ is the sample standard deviation, but never less than `acuity`: the smallest difference
-    that matters, in the data's units. The default is Weka's. Working: `per_cluster`.
+    that matters, in the data's units. The default is Weka's, and is too coarse for standardised
+    data or TF-IDF: no cluster can then count as narrower than the whole. Working: `per_cluster`.
 
     In plain Python: `cl.formulas.normal_category_utility??`
 
@@ -113,15 +115,27 @@ def normal_category_utility(data: Data, clusters: Labels, *, acuity: float = 1.0
     if not isinstance(acuity, Real) or not 0 < acuity < np.inf:
         raise ValueError(f"acuity must be a positive number, not {acuity!r}.")
     table, groups = read_clustered(data, clusters)
-    within, deviations = _peakedness(Centred(table.vectors, groups), acuity)
-    (overall,), (overall_deviations,) = _peakedness(Centred.as_one_cluster(table.vectors), acuity)
+    whole = Centred.as_one_cluster(table.vectors)
+    within, deviations, _ = _peakedness(Centred(table.vectors, groups), acuity)
+    (overall,), (overall_deviations,), widest = _peakedness(whole, acuity)
     weights = groups.sizes / len(groups)
     per_cluster = weights * (within - overall)
     return Score(
         per_cluster.mean(), "normal_category_utility", acuity=acuity, clusters=groups.census(),
         attributes=table.columns, deviations=deviations, overall_deviations=overall_deviations,
-        weights=weights, within=within, overall=overall, per_cluster=per_cluster,
+        widest=widest, weights=weights, within=within, overall=overall, per_cluster=per_cluster,
     )  # fmt: skip
+
+
+def blinded_by_acuity(score: Score) -> str:
+    """Why a normal category utility cannot tell good clusters from bad, if it cannot."""
+    if score.working.widest >= CLEAR_OF_ACUITY * score.working.acuity:
+        return ""
+    return (
+        f"The data vary by less than its acuity of {score.working.acuity:g}, or little more, so "
+        "no cluster can count as narrow. Call it with a smaller acuity, such as "
+        f"{score.working.acuity / 100:g}."
+    )
 
 
 def _nominal_model(table: Table, groups: Partition) -> Bands:
@@ -156,13 +170,14 @@ def _normal_model(table: Table, groups: Partition) -> Bands:
         yield band, -(z_squared[None] + np.log(2 * np.pi * variance).sum()) / 2
 
 
-def _peakedness(centred: Centred, acuity: float) -> tuple[np.ndarray, np.ndarray]:
-    """Σ_a 1 / (2√π σ_a) for each cluster, and the first clusters' σ."""
+def _peakedness(centred: Centred, acuity: float) -> tuple[np.ndarray, np.ndarray, float]:
+    """Σ_a 1 / (2√π σ_a) for each cluster, the first clusters' σ, and the largest σ of all."""
     sizes, variances = centred.clusters.sizes, centred.variances()
     to_sample = sizes / np.maximum(sizes - 1, 1)
-    sums, kept = [], []
+    sums, kept, widest = [], [], acuity
     for band in tracked(blocks(*variances.shape), "Standard deviations"):
         deviations = np.sqrt(dense(variances[band]) * to_sample[band, None]).clip(min=acuity)
         sums.append((1 / deviations).sum(axis=1) / (2 * np.sqrt(np.pi)))
         kept.append(deviations[:, :KEPT].copy())
-    return np.concatenate(sums), corner(np.vstack(kept))
+        widest = max(widest, deviations.max())
+    return np.concatenate(sums), corner(np.vstack(kept)), widest

@@ -46,7 +46,7 @@ def test_an_export_has_every_clustering():
 def test_pandas_options_give_pandas_table_and_a_file_can_be_named(tmp_path):
     result, opened = rivals(), io.StringIO()
     options = {"float_format": "%.2f", "caption": "Scores"}
-    assert result.to_latex(**options) == pd.DataFrame(result).to_latex(**options)
+    assert result.to_latex(**options) == pd.DataFrame(result).to_latex(escape=True, **options)
     assert result.to_markdown(floatfmt=".1f") == pd.DataFrame(result).to_markdown(floatfmt=".1f")
     assert result.to_markdown(tmp_path / "a.md") is None and result.to_latex(buf=opened) is None
     assert (tmp_path / "a.md").read_text(encoding="utf-8") == result.to_markdown()
