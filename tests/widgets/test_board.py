@@ -294,3 +294,12 @@ def test_rows_without_names_borrow_those_of_their_labels():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("clusters", "classes", "new"), [("xxyy", "AABB", "C"), ([0, 0, 1, 1], [0, 1, 2, 3], "4")]
+)
+def test_a_new_cluster_is_not_named_after_a_class(clusters, classes, new):
+    board = ClusterBoard([1, 2, 3, 4], list(clusters), list(classes), [cl.accuracy])
+    press(board, "+ New cluster")
+    assert f"Added cluster {new}." in text(board)

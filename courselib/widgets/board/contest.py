@@ -87,7 +87,6 @@ def _most_promising(judge: Judge, now: Arrangement, moves: list[Move]) -> Move:
 
 def optimum(judge: Judge, now: Arrangement) -> Arrangement:
     """The best split, in the two columns where as few cards as possible have to move."""
-    now = now if len(now.labels) > 1 else now.with_column()
     sides = np.asarray(judge.splits.best())
     pairs = np.array(list(permutations(range(len(now.labels)), 2)))
     homes = pairs[(pairs[:, sides] == now.columns).sum(axis=1).argmax()]

@@ -25,11 +25,19 @@ class Setting:
     start: Arrangement
     presets: dict[str, Arrangement]
     textbook: Arrangement | None
+    class_names: tuple[Hashable, ...]
 
     @property
     def voters(self) -> Any:
         """The classes, if a measure labels each cluster with its majority class."""
         return next((judge.subject for judge in self.judges if judge.entry.by_majority), None)
+
+    def widened(self, now: Arrangement) -> Arrangement:
+        """With a new cluster. One named after a class would seem to stand for that class."""
+        return now.with_column(taken=self.class_names)
+
+    def with_two_columns(self, now: Arrangement) -> Arrangement:
+        return now if len(now.labels) > 1 else self.widened(now)
 
     def read(self, arrangement: Arrangement) -> tuple[Reading, ...]:
         return tuple(judge.read(arrangement.clusters) for judge in self.judges)
@@ -74,13 +82,13 @@ class Board(CardHandling):
         """A column that does not exist, such as -1, is a new one."""
         now = self.arrangement
         if column not in range(len(now.labels)):
-            now, column = now.with_column(), len(now.labels)
+            now, column = self.setting.widened(now), len(now.labels)
         return self._moved(now, rows, column)
 
     def on_add(self) -> Self:
         if self.picked:
             return self.on_place(-1)
-        wider = self.arrangement.with_column()
+        wider = self.setting.widened(self.arrangement)
         return self._then(wider, f"Added cluster {wider.labels[-1]}. It counts once it has a card.")
 
     def on_remove(self, column: int) -> Self:
@@ -106,7 +114,7 @@ class Board(CardHandling):
     def on_shuffle(self) -> Self:
         """Deal the cards at random into the columns that there are, or two."""
         now = self.arrangement
-        labels = (now if len(now.labels) > 1 else now.with_column()).labels[: len(now.columns)]
+        labels = self.setting.with_two_columns(now).labels[: len(now.columns)]
         columns = np.random.default_rng(self.shuffles).permutation(len(now.columns)) % len(labels)
         dealt = Arrangement(labels, tuple(columns.tolist()))
         after = self._then(dealt, "Dealt at random.", "the random deal")
@@ -128,7 +136,8 @@ class Board(CardHandling):
     def on_reveal(self, measure: int) -> Self:
         judge = self.setting.judges[measure]
         news = f"{judge.title}: the best of all {len(judge.splits):,} splits."
-        return self._then(contest.optimum(judge, self.arrangement), news, "the best split")
+        best = contest.optimum(judge, self.setting.with_two_columns(self.arrangement))
+        return self._then(best, news, "the best split")
 
     def _moved(self, now: Arrangement, rows: list[int], column: int) -> Self:
         if all(now.columns[row] == column for row in rows):

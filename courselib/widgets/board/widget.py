@@ -60,13 +60,16 @@ class ClusterBoard(Instrument[DrawnBoard]):
             table.documents, Deck(table, actual), judges, notes, start,
             presets=_presets(table, actual, presets),
             textbook=None if textbook is None else Arrangement.of(table, textbook),
+            class_names=() if actual is None else tuple(actual.names),
         )  # fmt: skip
         super().__init__(DrawnBoard.starting(setting))
 
     @property
     def clusters(self) -> pd.Series:
         """Each document's cluster, as the board now stands."""
-        return self._now.arrangement.series(self._now.setting.documents)
+        clusters = self._now.arrangement.series(self._now.setting.documents)
+        clusters.attrs["from_board"] = True  # so that `check` offers the labels to keep
+        return clusters
 
     @property
     def scores(self) -> dict[str, Score]:

@@ -51,13 +51,14 @@ class Arrangement:
         columns = (column if row in rows else own for row, own in enumerate(self.columns))
         return replace(self, columns=tuple(columns))
 
-    def with_column(self, label: Hashable = None) -> "Arrangement":
-        """One more column; unless named, it takes the next number or a free letter."""
+    def with_column(self, label: Hashable = None, taken: Iterable[Hashable] = ()) -> "Arrangement":
+        """One more column; unless named, it has the next number or letter that is not taken."""
         if label is None:
             numbers = [own for own in self.labels if isinstance(own, int)]
             names: Iterable[Hashable] = chain(ascii_uppercase, (f"new {n}" for n in count(1)))
             names = count(max(numbers) + 1) if numbers else names
-            label = next(name for name in names if name not in self.labels)
+            used = {str(name) for name in (*self.labels, *taken)}
+            label = next(name for name in names if str(name) not in used)
         return replace(self, labels=(*self.labels, label))
 
     def without_column(self, column: int) -> "Arrangement":

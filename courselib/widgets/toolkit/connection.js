@@ -81,11 +81,14 @@ class Connection {
 
 /**
  * If this script takes over two seconds to load, anywidget drops all the kernel's messages from
- * then on ("Failed to initialize model"). Pass them straight to the handler that it overrides.
+ * then on ("Failed to initialize model"). So listen for them here: Python sends only these two
+ * of the widget protocol's kinds.
  */
 function hearDespiteSlowStart(whole) {
-  const inherited = Object.getPrototypeOf(Object.getPrototypeOf(whole))._handle_comm_msg;
-  if (inherited) whole.comm.on_msg(inherited.bind(whole));
+  whole.comm.on_msg(({ content: { data } }) => {
+    if (data.method === "update") whole.set_state(data.state);
+    if (data.method === "custom") whole.trigger("msg:custom", data.content);
+  });
 }
 
 /** The notebook's outputs that show this widget. */
@@ -109,10 +112,10 @@ function showIfGivenUp(whole, { model: notebook }) {
  */
 function storeOnSave(whole, context) {
   const id = whole.model_id;
-  whole.on("change:_html", () => context.model && (context.model.dirty = true));
-  context.saveState.connect((_, stage) => {
-    if (stage !== "started") return;
+  let moved = whole.get("_moved") ?? false; // the live site keeps a copy before it loses a move
+  function store() {
     const notebook = context.model;
+    if (!notebook) return;
     const { [STORED]: stored, ...others } = notebook.getMetadata("widgets") ?? {};
     const { [id]: _old, ...state } = stored?.state ?? {};
     if (outputsOf(whole, notebook).length) {
@@ -121,11 +124,14 @@ function storeOnSave(whole, context) {
         model_name: own._model_name,
         model_module: own._model_module,
         model_module_version: own._model_module_version,
-        state: own,
+        state: { ...own, _moved: moved },
       };
     }
     if (Object.keys(state).length) others[STORED] = { version_major: 2, version_minor: 0, state };
     if (Object.keys(others).length) notebook.setMetadata("widgets", others);
     else notebook.deleteMetadata("widgets");
-  });
+  }
+  // Marking the notebook as unsaved is not enough: a save that is under way would clear the mark.
+  whole.on("change:_html", () => ((moved = true), store()));
+  context.saveState.connect((_, stage) => stage === "started" && store());
 }

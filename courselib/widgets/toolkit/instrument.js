@@ -13,6 +13,8 @@
 const DRAG_AFTER = 4; // pixels
 const GLIDE = { duration: 220, easing: "cubic-bezier(.2, .8, .2, 1)" };
 const ADVICE = "To make it live, run the cells down to this one."; // unless data-cl-advice has other
+const SCROLLING = '.cl-clusters, .cl-scores, .cl-scroll, .cl-working, .cl-working [style*="overflow"]';
+const SLACK = 8; // pixels that may be out of sight with nothing in them
 // The keys that the browser's own controls use.
 const NATIVE_KEYS = {
   "button, summary": /^( |Enter)$/,
@@ -84,6 +86,30 @@ function paint(view, html, ghost) {
     const [x, y] = [from.x - to.x, from.y - to.y];
     if (x || y) card.animate({ translate: [`${x}px ${y}px`, "0 0"] }, GLIDE);
   }
+}
+
+/** Put a cue at the edge of each part that has more to scroll to. Many browsers hide their bars. */
+function pointToMore(view, cues) {
+  const origin = cues.getBoundingClientRect();
+  const zoom = origin.width / cues.offsetWidth; // a deck scales its slides
+  const wanted = [];
+  for (const part of view.querySelectorAll(SCROLLING)) {
+    const below = part.scrollHeight - part.clientHeight - part.scrollTop > SLACK;
+    const beside = part.scrollWidth - part.clientWidth - part.scrollLeft > SLACK;
+    if (!(below || beside) || getComputedStyle(part).overflowY === "visible") continue;
+    const box = part.getBoundingClientRect();
+    const pane = (part.closest(".cl-working") ?? part).getBoundingClientRect();
+    const bottom = Math.min(box.bottom, pane.bottom);
+    if (bottom < Math.max(box.top, pane.top) + 30 * zoom) continue; // it is itself scrolled away
+    const cue = create(`cl-more cl-${below ? "below" : "beside"}`, cues);
+    cue.textContent = below ? "more ↓" : "more →";
+    cue.style.left = `${((below ? box.x + box.width / 2 : box.right) - origin.x) / zoom}px`;
+    cue.style.top = `${(bottom - origin.y) / zoom}px`;
+    const step = below ? { top: 0.8 * part.clientHeight } : { left: 0.8 * part.clientWidth };
+    cue.onclick = () => part.scrollBy({ ...step, behavior: "smooth" });
+    wanted.push(cue);
+  }
+  cues.replaceChildren(...wanted);
 }
 
 /** Call `move` once the pointer has travelled far enough to mean it, and `end` on release. */
@@ -158,7 +184,7 @@ function slide(down, handle, send) {
   });
 }
 
-/** Act on a key if the widget has a use for it. Any other is left to the notebook or the deck. */
+/** Act on a key if the widget has a use for it. Most others are left to the notebook or the deck. */
 function press(event, target, view, send) {
   const held = { Control: event.ctrlKey || event.metaKey, Alt: event.altKey, Shift: event.shiftKey };
   const name = event.key.length === 1 ? event.key.toLowerCase() : event.key;
@@ -178,6 +204,8 @@ function press(event, target, view, send) {
     cards.at((cards.indexOf(target) + step) % cards.length).focus();
     take();
   }
+  // To a notebook a bare letter is a command, and would add, delete or change the widget's cell.
+  if (/^(Shift\+)?.$/.test(key) && target.closest(".jp-Cell")) event.stopPropagation();
 }
 
 function listen(view, root, send) {
@@ -207,7 +235,8 @@ function listen(view, root, send) {
 function render(model, el, connection) {
   // The last two classes keep MathJax away from a document named $x$.
   const root = create("cl-widget tex2jax_ignore mathjax_ignore", el);
-  const [banner, view, notice] = ["banner", "view", "notice"].map((part) => create(`cl-${part}`, root));
+  const parts = ["banner", "view", "cues", "notice"];
+  const [banner, view, cues, notice] = parts.map((part) => create(`cl-${part}`, root));
   notice.role = "alert";
   let touched = false; // whether this is the view that the reader is trying to use
   let refusal = "";
@@ -254,13 +283,20 @@ function render(model, el, connection) {
   listen(view, root, send);
   addEventListener("keydown", onKey, true); // Notebook 7 takes its keys before they reach a cell
 
-  const update = () => (repaint(), refresh());
+  // A gliding card sticks out of its cluster, so wait until all have landed.
+  const glides = () => view.getAnimations({ subtree: true }).map((glide) => glide.finished);
+  const point = () => Promise.all(glides()).then(() => pointToMore(view, cues), () => {});
+  const resizing = new ResizeObserver(point);
+  resizing.observe(root);
+  view.addEventListener("scroll", point, true);
+  const update = () => (repaint(), refresh(), point());
   model.on("change:_html", update);
   connection.views.add(refresh);
   update();
   return () => {
     model.off("change:_html", update);
     connection.views.delete(refresh);
+    resizing.disconnect();
     removeEventListener("keydown", onKey, true);
   };
 }
