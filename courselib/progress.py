@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 PATIENCE = 1.5  # seconds before a bar appears
 REDRAW = 0.2
-# Bars within bars take turns on one line, since a notebook cannot move its cursor up.
+# Bars within bars take turns on one line.
 STYLE: dict[str, Any] = {"bar_format": "{l_bar}{bar}|", "leave": False, "position": 0}
 Item = TypeVar("Item")
 
@@ -24,7 +24,7 @@ def progress(task: str) -> Iterator[Callable[[float], None]]:
         nonlocal bar, done, next_draw
         done = min(done + fraction, 1.0)
         now = time.monotonic()
-        if now < next_draw or not 0 < done < 1 or not _is_watched():
+        if now < next_draw or not 0 < done < 1 or not (_in_notebook() or sys.stderr.isatty()):
             return
         from tqdm import tqdm
 
@@ -33,7 +33,8 @@ def progress(task: str) -> Iterator[Callable[[float], None]]:
         if bar is None:
             # tqdm's monitor is a thread: it would outlive the task, and a browser has none.
             unmonitored = type("Bar", (tqdm,), {"monitor_interval": 0})
-            bar = unmonitored(desc=label, total=1, initial=done, **STYLE)
+            place = {"file": _CellOutput(), "ascii": False} if _in_notebook() else {}
+            bar = unmonitored(desc=label, total=1, initial=done, **STYLE, **place)
         else:
             bar.n = done
             bar.set_description_str(label)
@@ -54,7 +55,24 @@ def tracked(items: Collection[Item], task: str) -> Iterator[Item]:
             advance(1 / len(items))
 
 
-def _is_watched() -> bool:
-    """Whether a bar would reach a terminal or a notebook, and not a file or a pipe."""
+class _CellOutput:
+    """A line under a cell that can be taken away. Jupyter keeps a pink strip for stderr."""
+
+    handle: Any = None
+
+    def write(self, text: str) -> None:
+        from IPython.display import display
+
+        shown = {"text/plain": text.strip()} if text.strip() else {}
+        if self.handle:
+            self.handle.update(shown, raw=True)
+        elif shown:
+            self.handle = display(shown, raw=True, display_id=True)
+
+    def flush(self) -> None:
+        """Each write is shown at once."""
+
+
+def _in_notebook() -> bool:
     shell = sys.modules.get("IPython") and sys.modules["IPython"].get_ipython()
-    return hasattr(shell, "kernel") or sys.stderr.isatty()
+    return hasattr(shell, "kernel")

@@ -46,7 +46,15 @@ def test_a_bar_tells_the_time_left_from_its_first_draw_and_leaves_nothing_behind
 def test_redirected_output_gets_no_bar_and_a_notebook_does(work, monkeypatch):
     assert work(1.05, terminal=False) == ""
     monkeypatch.setattr("IPython.get_ipython", lambda: SimpleNamespace(kernel=None))
-    assert "Work" in work(1.05, terminal=False)
+    shown = []
+
+    def display(data, **_):
+        shown.append(data)
+        return SimpleNamespace(update=display)
+
+    monkeypatch.setattr("IPython.display.display", display)
+    assert work(1.05, terminal=False) == ""  # stderr would leave a pink strip
+    assert shown[0]["text/plain"].startswith("Work, 00:08 left") and shown[-1] == {}
 
 
 @pytest.mark.parametrize("measure", [cl.mdl, cl.category_utility, cl.log_likelihood])
