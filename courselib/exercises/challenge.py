@@ -3,9 +3,11 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from courselib.exercises.exercise import Exercise
 from courselib.exercises.responses import Code, Feedback, Part
@@ -52,13 +54,15 @@ class Challenge(Exercise):
             return self.unanswered()
         if isinstance(answer, pd.Series) and answer.index.equals(pd.RangeIndex(len(answer))):
             answer = answer.to_numpy()  # pandas numbered these rows; the student named none
+        if isinstance(answer, pd.Series) and not is_numeric_dtype(self.documents):
+            self._refuse_unknown_names(answer.index)
         try:
             clusters = read_labels(answer).aligned_to(self.documents, len(self.documents), "data")
             met, scores = self._score(clusters, "yours")
         except ValueError as error:
             raise UnreadableError(str(error)) from None
         if all(met):
-            return self.right(scores)
+            return self.right(scores, *self._to_keep(answer))
         progress = f"Your clustering meets {sum(met)} of the {len(met)} conditions."
         return Feedback("wrong", f"{progress} {self.offer_hint()}", scores)
 
@@ -68,6 +72,27 @@ class Challenge(Exercise):
     def working(self) -> list[Part]:
         _, scores = self._score(read_labels(self.example), "this one")
         return [self.idea, Code(self.recipe or str(self.example)), scores]
+
+    def _refuse_unknown_names(self, names: pd.Index) -> None:
+        """In pandas, setting a misspelt row adds a new one, and says nothing."""
+        known = [str(name) for name in self.documents]
+        for name in names.difference(self.documents, sort=False):
+            like = get_close_matches(str(name), known, n=1) if isinstance(name, str) else []
+            guess = f" Did you mean {like[0]!r}?" if like else ""
+            raise UnreadableError(
+                f"No page has the name {name!r}.{guess} Setting a name that a Series lacks adds "
+                "a row to it, so start again from a fresh copy."
+            )
+
+    def _to_keep(self, answer: Any) -> list[Part]:
+        if not getattr(answer, "attrs", {}).get("from_board"):
+            return []
+        labels = answer[self.documents].tolist()
+        return [
+            "The board starts afresh whenever its cell is run. To keep your answer, put this line "
+            "in place of yours:",
+            Code(f"check({self.name}, {labels})"),
+        ]
 
     def _score(self, clusters: Partition, whose: str) -> tuple[list[bool], Grid]:
         values = [goal.measure(clusters) for goal in self.goals]

@@ -1,5 +1,6 @@
 """What every kind of exercise has: a judge, hints and a solution."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from courselib.exercises.values import UnreadableError
 class Exercise(ABC):
     hints: Sequence[str]
     moral: str = ""  # what to take away; shown with a right answer and in the solution
-    name: str = field(default="problem", init=False)  # as it is typed in hint(...)
+    name: str = field(default="problem", init=False)  # a lesson's exercise has its number
     hints_given: int = field(default=0, init=False)
 
     @abstractmethod
@@ -24,6 +25,12 @@ class Exercise(ABC):
 
     @abstractmethod
     def working(self) -> list[Part]: ...
+
+    @property
+    def as_typed(self) -> str:
+        """What to put in hint(...): for a practice problem, its name in the notebook."""
+        names = [name for name, value in vars(sys.modules["__main__"]).items() if value is self]
+        return next((name for name in names if not name.startswith("_")), self.name)
 
     def check(self, answer: Any) -> Feedback:
         if answer is ...:
@@ -37,7 +44,9 @@ class Exercise(ABC):
         self.hints_given = given = min(self.hints_given + 1, len(self.hints))
         hints = [f"{number}. {text}" for number, text in enumerate(self.hints[:given], start=1)]
         last = given == len(self.hints)
-        more = f"For the worked answer: solution({self.name})." if last else "Ask again for more."
+        more = (
+            f"For the worked answer: solution({self.as_typed})." if last else "Ask again for more."
+        )
         return Card(f"Hint {given} of {len(self.hints)}", *hints, more)
 
     def solution(self) -> Card:
@@ -50,4 +59,4 @@ class Exercise(ABC):
         return Feedback("right", *parts, *filter(None, [self.moral]))
 
     def offer_hint(self) -> str:
-        return f"For a hint: hint({self.name})."
+        return f"For a hint: hint({self.as_typed})."

@@ -6,22 +6,22 @@ from typing import Literal
 
 from courselib.explanations.comparison import Evaluation
 from courselib.views.formula import as_html
+from courselib.views.palette import ACCENT, GREEN, GREY, RED
 from courselib.views.view import Block, View
 
 Part = Block | View | Evaluation
 Verdict = Literal["right", "wrong", "unanswered"]
 
-GREEN, ORANGE, GREY, BLUE = "#009e73", "#d55e00", "#888888", "#3d8fc6"
 HEADINGS = {
     "right": ("✓ Right.", GREEN),
-    "wrong": ("✗ Not yet.", ORANGE),
+    "wrong": ("✗ Not yet.", RED),
     "unanswered": ("Not answered yet.", GREY),
 }
-CODE = "margin:6px 0;padding:8px 12px;overflow-x:auto;background-color:rgba(128,128,128,0.12)"
+CODE = "margin:6px 0;padding:8px 12px;white-space:pre-wrap;background-color:rgba(128,128,128,0.12)"
 
 
 class Card(View):
-    def __init__(self, heading: str, *parts: Part, colour: str = BLUE) -> None:
+    def __init__(self, heading: str, *parts: Part, colour: str = ACCENT) -> None:
         self.heading, self.colour = heading, colour
         self.parts = [View(part) if isinstance(part, Block) else part for part in parts]
 
