@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from math import comb, e, log, log2, sqrt
 
 import numpy as np
@@ -11,7 +11,7 @@ import pytest
 from sklearn.metrics import silhouette_score
 
 import courselib as cl
-from courselib.exercises import check, hint, solution
+from courselib.exercises import check, hint, practice, solution
 from courselib.exercises.calculation import Calculation
 from courselib.exercises.challenge import Challenge
 from courselib.exercises.choice import Choice
@@ -223,6 +223,13 @@ def rand(classes, clusters, pairs=combinations):
     ])  # fmt: skip
 
 
+def test_the_rand_index_by_chance_is_its_mean_over_every_shuffle():
+    for case in [case for case in ALL["9.4"].cases if len(case["classes"]) <= 5]:
+        classes, clusters = case["classes"].tolist(), case["clusters"].tolist()
+        mean = np.mean([rand(classes, shuffled) for shuffled in permutations(clusters)])
+        assert ALL["9.4"].model(**case) == pytest.approx(mean)
+
+
 @pytest.mark.parametrize(("number", "function"), [("4.3", mdl), ("7.3", entropy), ("8.3", rand)])
 def test_a_function_written_another_way_passes(number, function):
     assert check(number, function)
@@ -245,6 +252,7 @@ def test_a_function_written_another_way_passes(number, function):
         ("7.3", lambda a, c: round(entropy(a, c), 2), "rounding"),
         ("7.3", lambda a, c: 1, "same number"),
         ("8.3", lambda a, c: rand(a, c, lambda n, r: product(n, n)), "with itself"),
+        ("9.4", rand, "not of shuffled ones"),
     ],
 )
 def test_a_slip_in_a_function_is_named(number, function, named):
@@ -385,3 +393,19 @@ def test_the_solution_shows_the_working():
 def test_an_unknown_exercise_is_an_error_that_gives_an_example(name):
     with pytest.raises(ValueError, match=r"7\.2"):
         check(name, 1)
+
+
+@pytest.mark.parametrize(
+    ("typed", "guess"), [("history", " Did you mean 'History'?"), ("Zoo", ""), (3, "")]
+)
+def test_a_misspelt_page_is_named(typed, guess):
+    moved = d.classes.copy()
+    moved.loc[typed] = "A"
+    assert f"No page has the name {typed!r}.{guess} Setting" in str(check("4.4", moved))
+
+
+def test_each_practice_problem_is_called_by_its_own_name(monkeypatch):
+    first, second = practice(cl.sse, seed=1), practice(cl.mdl, seed=1)
+    for name, problem in {"_": first, "first": first, "second": second}.items():
+        monkeypatch.setattr(f"__main__.{name}", problem, raising=False)
+    assert "hint(first)" in str(check(first, ...)) and "hint(second)" in str(check(second, ...))

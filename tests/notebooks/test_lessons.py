@@ -36,6 +36,10 @@ def ran_in_order(notebook):
     return counts == list(range(1, len(counts) + 1))
 
 
+def is_folded(cell):
+    return "hide-input" in cell.metadata.get("tags", [])
+
+
 def python(*arguments, cwd):
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, env=QUIET, capture_output=True, encoding="utf-8")
@@ -112,6 +116,27 @@ def test_every_question_to_try_has_a_folded_answer(path):
         assert numbers[0] == numbers[1] != []
 
 
+@lessons_with("beside_slides")
+def test_each_comparison_with_the_slides_is_folded(path):
+    for cell in code_cells(read(path)):
+        assert "beside_slides" not in cell.source or is_folded(cell), cell.id
+
+
+@lessons_with("hide-input")
+def test_a_folded_cell_says_what_it_does_and_no_open_cell_needs_it(path):
+    """Jupyter shows a folded cell's first line."""
+    hidden = set()
+    for cell in code_cells(read(path)):
+        names = [node for node in ast.walk(ast.parse(cell.source)) if isinstance(node, ast.Name)]
+        made = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        if is_folded(cell):
+            assert cell.source.startswith("# ") and cell.metadata.jupyter.source_hidden, cell.id
+            hidden |= made
+        else:
+            hidden -= made | set(re.findall(r"\w+", " ".join(re.findall("def .*", cell.source))))
+            assert not hidden & {name.id for name in names}, cell.id
+
+
 @lessons_with("**Homework.**")
 def test_the_lesson_names_a_homework_that_exists(path):
     (name,) = re.findall(r"\*\*Homework\.\*\*.*?`(\w+)`", prose(path))
@@ -126,16 +151,19 @@ def test_every_figure_has_alternative_text(path):
 
 
 def test_nbval_fails_only_the_cell_whose_stored_number_is_falsified(tmp_path):
-    notebook = excerpt(7, "cell-002", "cell-009", "cell-015", "cell-016", "cell-017")
+    notebook = excerpt(
+        7, "cell-002", "cell-009", "cell-015", "cell-016", "entropy-of-offers", "cell-017"
+    )
     honest = nbformat.writes(notebook)
     falsified = nbformat.reads(honest.replace("0.878176 (", "0.878177 ("), as_version=4).cells[-1]
     falsified.id = "falsified"
     notebook.cells.append(falsified)
     nbformat.write(notebook, tmp_path / "lesson.ipynb")
     result = python("-m", "pytest", "--nbval", "--nbval-current-env", "lesson.ipynb", cwd=tmp_path)
-    assert "1 failed, 5 passed" in result.stdout and "lesson.ipynb::Cell 5" in result.stdout
+    assert "1 failed, 6 passed" in result.stdout and "lesson.ipynb::Cell 6" in result.stdout
 
 
+@pytest.mark.slow
 def test_refreshing_twice_changes_nothing(tmp_path):
     with_a_table_a_figure_and_a_widget = excerpt(1, "cell-003", "cell-006", "cell-012", "cell-031")
     copy = tmp_path / "lesson.ipynb"

@@ -36,6 +36,14 @@ def values_in(cells):
     ]
 
 
+def nearest(cells, count):
+    """The first cells, until `count` of them have shown something."""
+    for cell in cells:
+        if count:
+            yield cell
+            count -= bool(cell.outputs)
+
+
 def unsupported(notebook, phrases):
     """The numbers in a notebook's prose that nothing computes, each with its cell's id."""
     found = []
@@ -46,7 +54,8 @@ def unsupported(notebook, phrases):
             [other for other in side if other.cell_type == "code"]
             for side in (notebook.cells[:position], notebook.cells[position:])
         )
-        values, text = values_in(above[-CELLS_ABOVE:] + below[:CELLS_BELOW]), cell.source
+        beside = [*nearest(above[::-1], CELLS_ABOVE), *nearest(below, CELLS_BELOW)]
+        values, text = values_in(beside), cell.source
         for phrase in sorted(phrases, key=len, reverse=True):
             text = text.replace(phrase, " ")
         for number in NUMBER.finditer(NAMES.sub(" ", text)):

@@ -6,8 +6,11 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pandas as pd
+import pytest
 
 LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+SEEDS = range(10)
+each_seed = pytest.mark.parametrize("seed", SEEDS)
 
 
 def lesson(number):
@@ -33,7 +36,7 @@ def anchors(path):
 
 
 def output_text(cell):
-    return "\n".join(output.get("text") or output.data["text/plain"] for output in cell.outputs)
+    return "\n".join(out.get("text") or out.data.get("text/plain", "") for out in cell.outputs)
 
 
 def shown_text(path):

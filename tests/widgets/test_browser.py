@@ -4,15 +4,12 @@ Expected numbers are the slides', or those of the best split found by separate c
 Theatre joining class A gives SSE 8.977 and centroid similarity 14.840.
 """
 
-import subprocess
-import sys
-from pathlib import Path
-
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from tests.support import widget_notebook
+from tests.support.lessons import LESSONS, code_cells, read
 from tests.support.widget_notebook import (
     KEYS,
     LIVE,
@@ -33,7 +30,6 @@ from tools.browser import (
     set_theme,
 )
 
-ROOT = Path(__file__).parents[2]
 CELLS = widget_notebook.CELLS | {
     "names": "ClusterBoard(d.tfidf[:2].set_axis(['<b>x</b>', '$x$ $y$']), ['<i>', '<i>'])",
     "second view": "costs",
@@ -234,7 +230,7 @@ def test_controls_and_results_are_in_view_together(notebook, room, board):
     def fits(found, *parts):
         assert found.bounding_box()["height"] < room
         found.evaluate("element => element.scrollIntoView({block: 'center'})")
-        for part in found.locator(", ".join(["select", ".cl-big", *parts])).all():
+        for part in found.locator(", ".join(["select", ".cl-big:visible", *parts])).all():
             expect(part).to_be_in_viewport(ratio=0.9)
 
     def abreast(found):
@@ -265,6 +261,57 @@ def test_controls_and_results_are_in_view_together(notebook, room, board):
     stepper.locator("select").select_option(index=1)
     for name in ("tree", "rules", "costs", "entropy", "clouds"):
         fits(widget(notebook, name), "input", ".cl-drawing", ".cl-bar")
+
+
+@pytest.fixture
+def screen(notebook):
+    def resize(width, height):
+        notebook.set_viewport_size({"width": width, "height": height})
+        notebook.wait_for_function(
+            "width => document.querySelector('.cl-widget').offsetWidth < width - 100", arg=width
+        )
+
+    yield resize
+    notebook.set_viewport_size(PROJECTOR)
+
+
+def test_on_a_low_screen_a_working_has_room_and_says_that_there_is_more(screen, board):
+    screen(800, 640)
+    score(board, "centroid_similarity").click()
+    working, cues = board.locator(".cl-working"), board.locator(".cl-below")
+    expect(cues).to_have_count(2)  # for the cards, and for the working
+    assert working.bounding_box()["height"] > 180
+    cues.last.click()
+    expect(working).not_to_have_js_property("scrollTop", 0)
+    working.evaluate("part => part.scrollTo(0, part.scrollHeight)")
+    expect(cues).to_have_count(1)
+    press(board, "Close")
+
+
+def test_on_a_phone_both_clusters_and_the_total_are_in_view(notebook, screen, board):
+    screen(390, 844)
+    tree = notebook.locator(".cl-widget").nth(list(CELLS).index("tree"))
+    for found, parts in [(board, ".cl-cluster"), (tree, ".cl-scroll")]:
+        total = found.locator(".cl-big").last
+        total.evaluate("element => element.scrollIntoView({block: 'start'})")
+        for part in found.locator(parts).all():
+            expect(part).to_be_in_viewport(ratio=0.99)
+        expect(found.locator(".cl-more")).to_have_count(0)
+
+
+def test_a_letter_typed_after_a_click_on_a_card_changes_no_cell(notebook, board):
+    def cells():
+        return notebook.evaluate(
+            "[...jupyterapp.shell.currentWidget.model.cells].map(cell => cell.type)"
+        )
+
+    before = cells()
+    card(board, "Art").click()
+    expect(card(board, "Art")).to_have_attribute("aria-pressed", "true")
+    for key in ["b", "m", "a", "x", "d", "d", "1", "Shift+M", "ArrowLeft"]:
+        notebook.keyboard.press(key)
+    expect(card(cluster(board, "A"), "Art")).to_be_visible()
+    assert cells() == before
 
 
 def test_cutting_the_tree(notebook):
@@ -357,12 +404,17 @@ def test_names_stay_text(notebook):
     expect(names.locator(".cl-name")).to_have_text(["<i>", "<b>x</b>", "$x$ $y$"])
 
 
+@pytest.mark.slow
 def test_an_untrusted_notebook_shows_every_still_picture(page, lab):
-    path = lab.folder / lab.write("stored.ipynb", SET_UP, *CELLS.values())
-    script = "import pathlib, sys, tools.refresh as tool; tool.refresh(pathlib.Path(sys.argv[1]))"
-    subprocess.run([sys.executable, "-c", script, path], cwd=ROOT, check=True)
+    path = lab.folder / lab.write("stored.ipynb")
+    stored = read(path)
+    for cell in (cell for lesson in LESSONS for cell in code_cells(read(lesson))):
+        if "A still picture" in str(cell.outputs):
+            stored.cells.append(nbformat.v4.new_code_cell(outputs=cell.outputs))
+    assert len(stored.cells) >= len(widget_notebook.CELLS)
+    nbformat.write(stored, path)
     lab.open(page, path.name)
     pictures = page.locator(".jp-OutputArea img")
-    expect(pictures).to_have_count(len(CELLS))
+    expect(pictures).to_have_count(len(stored.cells))
     for picture in pictures.all():
         expect(picture).to_have_js_property("naturalWidth", 960)  # 0 if it cannot be drawn

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.widget_notebook import (
@@ -17,6 +18,8 @@ from tests.support.widget_notebook import (
     widget,
 )
 from tools.browser import centre, command, drag, jupyter_lab, private_environment
+
+pytestmark = pytest.mark.slow
 
 ADVICE = "run the cells down to this one"
 STORED = "application/vnd.jupyter.widget-state+json"
@@ -38,6 +41,17 @@ def slowly(state, show=board._show):
         time.sleep(0.05)
     show(state)
 board._show = slowly"""
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="module")
+def lab(browser, home, tmp_path_factory):
+    with jupyter_lab(tmp_path_factory.mktemp("lab"), home) as running:
+        yield running
 
 
 def save(page, path):
@@ -83,34 +97,31 @@ def test_a_slow_start_heals_and_a_busy_or_restarted_kernel_is_announced(page, la
     expect(widget(page, "entropy").get_by_role("slider").first).to_have_value("7")
 
 
-def test_saved_widgets_come_back_as_they_were_left(page, tmp_path):
-    folder, home = tmp_path / "course", tmp_path / "home"
-    folder.mkdir()
+def test_saved_widgets_come_back_as_they_were_left(page, lab, home):
     others = "import ipywidgets; ipywidgets.IntSlider()"
-    with jupyter_lab(folder, home) as lab:
-        path = folder / lab.write("lesson.ipynb", SET_UP, *CELLS.values(), others)
-        lab.run(page, path.name)
-        expect(page.locator(LIVE)).to_have_count(len(CELLS))
-        left = [use(page, name) for name in CELLS]
-        first = save(page, path)
-        assert [entry["model_module"] for entry in first.values()] == ["anywidget"] * len(CELLS)
-        page.goto("about:blank")
+    path = lab.folder / lab.write("lesson.ipynb", SET_UP, *CELLS.values(), others)
+    lab.run(page, path.name)
+    expect(page.locator(LIVE)).to_have_count(len(CELLS))
+    left = [use(page, name) for name in CELLS]
+    first = save(page, path)
+    assert [entry["model_module"] for entry in first.values()] == ["anywidget"] * len(CELLS)
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    page.goto("about:blank")
 
     page.add_init_script(NEVER_PATIENT)
     start_up = Path(private_environment(home)["IPYTHONDIR"], "profile_default", "startup")
     (start_up / "slow.py").write_text("import time; time.sleep(3)", encoding="utf-8")
-    with jupyter_lab(folder, home) as lab:
-        lab.open(page, path.name)
-        expect(page.locator(".cl-asleep .cl-view")).to_have_text(left)
-        expect(page.locator(".cl-banner")).to_contain_text([ADVICE] * len(CELLS))
-        expect(page.get_by_text("model not found")).to_have_count(1)  # the slider is not ours
+    lab.open(page, path.name)
+    expect(page.locator(".cl-asleep .cl-view")).to_have_text(left)
+    expect(page.locator(".cl-banner")).to_contain_text([ADVICE] * len(CELLS))
+    expect(page.get_by_text("model not found")).to_have_count(1)  # the slider is not ours
 
-        page.locator(".jp-CodeCell .cm-content").nth(1).click()
-        command(page, "notebook:run-all-above")
-        command(page, "notebook:run-cell")
-        expect(page.locator(LIVE)).to_have_count(1)
-        use(page, "board")
-        second = save(page, path)
-        assert (len(second), len(second.keys() & first.keys())) == (len(CELLS), len(CELLS) - 1)
-        command(page, "notebook:clear-all-cell-outputs")
-        assert save(page, path) == {}
+    page.locator(".jp-CodeCell .cm-content").nth(1).click()
+    command(page, "notebook:run-all-above")
+    command(page, "notebook:run-cell")
+    expect(page.locator(LIVE)).to_have_count(1)
+    use(page, "board")
+    second = save(page, path)
+    assert (len(second), len(second.keys() & first.keys())) == (len(CELLS), len(CELLS) - 1)
+    command(page, "notebook:clear-all-cell-outputs")
+    assert save(page, path) == {}

@@ -8,9 +8,13 @@ import pandas as pd
 
 import courselib as cl
 from courselib.exercises.calculation import Calculation
+from courselib.exercises.cases import label_cases
 from courselib.exercises.challenge import Challenge, Goal, cluster_count
 from courselib.exercises.choice import Choice
-from courselib.exercises.slips import worked
+from courselib.exercises.function import Function
+from courselib.exercises.slips import Worked, worked
+from courselib.views.formula import Math
+from courselib.views.view import View
 
 web = cl.load_web_collection()
 topics, n = web.pages["topic"], len(web.pages)
@@ -21,6 +25,44 @@ halved = pd.Series(
     name="every topic halved",
 )
 has_widget = web.counts[:, [web.terms.get_loc("widget")]].toarray().ravel() > 0
+
+
+def my_rand_by_chance(classes: pd.Series, clusters: pd.Series) -> float:
+    from math import comb
+
+    all_pairs = comb(len(classes), 2)
+    p = sum(comb(size, 2) for size in classes.value_counts()) / all_pairs
+    q = sum(comb(size, 2) for size in clusters.value_counts()) / all_pairs
+    return p * q + (1 - p) * (1 - q)
+
+
+def worked_rand_by_chance(classes: pd.Series, clusters: pd.Series) -> Worked:
+    def agreeing(p: float, q: float) -> float:
+        return p * q + (1 - p) * (1 - q)
+
+    pairs = cl.pair_counts(classes, clusters)
+    all_pairs = pairs.tp + pairs.fp + pairs.fn + pairs.tn
+    in_class, in_cluster = pairs.tp + pairs.fn, pairs.tp + pairs.fp
+    p, q = in_class / all_pairs, in_cluster / all_pairs
+    working = View(
+        Math(f"p = [{in_class} // {all_pairs}] and q = [{in_cluster} // {all_pairs}]"),
+        Math(f"p q + (1 − p) (1 − q) = {agreeing(p, q):.6f}"),
+    )
+    shares = [labels.value_counts(normalize=True) for labels in (classes, clusters)]
+    slips = {
+        "That counts only the pairs that are together in both. Add those apart in both.": p * q,
+        "That is the Rand index of these clusters, and not of shuffled ones.": (
+            float(cl.rand(classes, clusters))
+        ),
+        "That pairs each document with itself too. A group of n holds n (n − 1) / 2 pairs.": (
+            agreeing(*((share**2).sum() for share in shares))
+        ),
+        "That takes p and q from the numbers of groups. Count the pairs, from the groups' sizes.": (
+            agreeing(1 / classes.nunique(), 1 / clusters.nunique())
+        ),
+    }
+    return Worked(agreeing(p, q), working, slips)
+
 
 EXERCISES = [
     Choice(
@@ -62,5 +104,16 @@ EXERCISES = [
         ],
         moral="NMI rises with the number of clusters, even for random ones. Ask what shuffled "
         "labels score before you believe it.",
+    ),
+    Function(
+        measure=worked_rand_by_chance,
+        model=my_rand_by_chance,
+        cases=label_cases(),
+        hints=[
+            "classes.value_counts() gives the sizes, and a group of n holds math.comb(n, 2) pairs.",
+            "The Rand index also counts the pairs that are apart in both. How likely is that?",
+        ],
+        moral="The baseline depends only on the sizes of the groups. The more groups there are, "
+        "the smaller p and q, and the nearer it comes to 1.",
     ),
 ]

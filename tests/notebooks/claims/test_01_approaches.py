@@ -1,5 +1,7 @@
 """What lesson 1 claims, tried on its data."""
 
+import re
+
 import courselib as cl
 from courselib.exercises import check
 from courselib.widgets import ClusterBoard
@@ -49,4 +51,5 @@ def test_exercise_4_can_be_done_on_the_board():
     assert not check("1.4", board.clusters)
     for page, place in d.classes.groupby(d.classes).cumcount().items():
         board.move(page, f"pair {place}")
-    assert check("1.4", board.clusters)
+    (to_paste,) = re.findall(r"check\(.*", str(check("1.4", board.clusters)))
+    assert eval(to_paste).verdict == "right"

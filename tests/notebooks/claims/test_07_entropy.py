@@ -1,13 +1,13 @@
 """What lesson 7 claims, tried on its data."""
 
+import pandas as pd
 from pytest import approx
 from scipy.optimize import brentq
 from scipy.stats import entropy
-from sklearn.metrics import mutual_info_score
+from sklearn.metrics import mutual_info_score, v_measure_score
 
 import courselib as cl
-from courselib.measures.catalogue import look_up
-from tests.support.lessons import LESSONS, moved, random_cuts, read, single_moves
+from tests.support.lessons import lesson, moved, random_cuts, read, single_moves
 
 d = cl.load_departments()
 
@@ -51,18 +51,24 @@ def test_the_tie_in_category_utility_is_exact():
 
 
 def test_seven_of_eleven_measures_crown_the_singletons_and_two_rank_them_last():
-    names = {"cl": cl, "d": d}
-    cells = {cell.id: cell.source for cell in read(LESSONS[6]).cells}
-    exec("from functools import partial", names)
+    names = {"cl": cl, "d": d, "pd": pd}
+    cells = {cell.id: cell.source for cell in read(lesson(7)).cells}
     places = {}
     for cell in ("cell-033", "cell-034", "cell-037"):
         *setup, last = cells[cell].splitlines()
         exec("\n".join(setup), names)
-        for measure, scores in eval(last, names).iterrows():
-            sign = 1 if look_up(measure)[0].higher_is_better else -1
+        table = names["by_probability"] if cell == "cell-034" else eval(last, names)
+        for measure, scores in table.iterrows():
+            sign = -1 if measure in ("sse", "Description length ↓", "entropy") else 1
             places[measure] = (sign * scores > sign * scores["singletons"] + 1e-9).sum()
     assert len(places) == 11 and list(places.values()).count(0) == 7
-    assert [measure for measure, beaten in places.items() if beaten == 5] == ["mdl", "f_measure"]
+    last = [measure for measure, beaten in places.items() if beaten == 5]
+    assert last == ["Description length ↓", "f_measure"]
+
+
+def test_the_v_measure_is_nmi():
+    for clusters, _ in random_cuts(20, rounds=10):
+        assert v_measure_score(d.classes, clusters) == approx(cl.nmi(d.classes, clusters))
 
 
 def test_which_moves_please_which_judge_of_content():

@@ -1,10 +1,16 @@
 """What lesson 8 claims, tried on its data."""
 
+import re
+from functools import partial
+
 import numpy as np
+import pytest
 from pytest import approx
+from sklearn import metrics
 
 import courselib as cl
 from courselib.widgets.point_plane import SCENE
+from tests.support.lessons import each_seed, lesson, prose
 
 d = cl.load_departments()
 POINTS = np.vstack(list(SCENE.values()))
@@ -35,8 +41,6 @@ def quoted():
     yield f"The numbers 0 to {line[-1]} are evenly spaced"
     yield f"the mean is {cl.silhouette(piled_on_a('B'), SIDES):.2f}"
     yield f"falls to about −{-cl.silhouette(piled_on_a('B', 'C'), SIDES):.2f}"
-    six = [[0, 0], [3, 0], [0, 4], [8, 0], [9, 0], [8, 1]]
-    yield f"here $5 / 5 = {cl.dunn(six, list('lllrrr')):g}$"
 
 
 def test_the_adjusted_rand_index_is_rands_way_from_chance_to_perfection():
@@ -51,6 +55,52 @@ def test_by_chance_the_adjusted_scores_are_0_and_calinski_harabasz_1():
     for measure in (cl.adjusted_rand, cl.ami):
         assert np.mean([measure(d.classes, labels) for labels in rounds]) == approx(0, abs=0.02)
     assert np.mean([cl.calinski_harabasz(d.tfidf, c) for c in rounds]) == approx(1, abs=0.07)
+
+
+@each_seed
+def test_random_labels_raise_rand_and_nmi_with_k_and_leave_the_adjusted_scores_at_0(seed):
+    random = np.random.default_rng(seed)
+
+    def by_chance(measure):
+        draws = [random.integers(k, size=(20, 2, 100)) for k in (2, 5, 20, 50)]
+        return np.array([np.mean([measure(*pair) for pair in pairs]) for pairs in draws])
+
+    rand, nmi = by_chance(cl.rand), by_chance(cl.nmi)
+    assert (np.diff(rand) > 0).all() and (np.diff(nmi) > 0).all()
+    assert rand[2] == approx(0.9, abs=0.015)
+    assert by_chance(cl.adjusted_rand) == approx(0, abs=0.025)
+    assert by_chance(cl.ami) == approx(0, abs=0.025)
+
+
+def test_every_shuffle_of_singletons_has_all_the_information():
+    whole = metrics.mutual_info_score(d.classes, d.classes)
+    for labels in shuffles(np.arange(20), rounds=10):
+        assert metrics.mutual_info_score(d.classes, labels) == approx(whole)
+
+
+@pytest.mark.parametrize(("large", "small"), [(900, 10), (500, 5), (2000, 10), (900, 20)])
+def test_ari_forgives_lumping_small_classes_and_ami_does_less(large, small):
+    classes = np.r_[[0] * large, np.repeat(range(1, 11), small)]
+    lumped, halved = classes > 0, np.where(classes, classes, -1 - np.arange(len(classes)) % 2)
+    ari = partial(metrics.adjusted_rand_score, classes)
+    ami = partial(metrics.adjusted_mutual_info_score, classes)
+    assert ari(lumped) > 0.9 and ami(lumped) < ari(lumped) - 0.15
+    assert ari(halved) < 0.45 and ami(halved) > ari(halved) + 0.25
+
+
+def test_the_other_measures_are_those_named_beside_them_in_scikit_learn():
+    named = re.findall(r"\| `(\w+)` \| `(\w+_score)` \|", prose(lesson(8)))
+    assert len(named) == 5
+    for ours, theirs in named:
+        given = d.tfidf if ours in ("davies_bouldin", "calinski_harabasz") else d.classes
+        expected = getattr(metrics, theirs)(given, d.kmeans["k3"])
+        assert getattr(cl, ours)(given, d.kmeans["k3"]) == approx(expected)
+
+
+@each_seed
+def test_points_with_no_gap_score_well_when_cut_in_half(seed):
+    line = np.random.default_rng(seed).random(100)
+    assert cl.silhouette(line, line < np.median(line)) > 0.55
 
 
 def test_single_linkage_falls_fastest_and_complete_not_at_all():
@@ -73,8 +123,10 @@ def test_only_a_pile_of_all_three_has_a_negative_silhouette_even_if_roughly_aime
         assert three < 0 < two
 
 
-def test_the_silhouette_prefers_a_straight_cut_to_the_rings():
+@each_seed
+@pytest.mark.parametrize("outer", [1.5, 2, 3])
+def test_the_silhouette_prefers_a_straight_cut_to_the_rings(seed, outer):
     angles = (np.arange(40) + 0.5) * 2 * np.pi / 40
     circle = np.c_[np.cos(angles), np.sin(angles)]
-    rings = np.r_[circle, 3 * circle]
+    rings = np.r_[circle, outer * circle] + np.random.default_rng(seed).normal(0, 0.05, (80, 2))
     assert cl.silhouette(rings, np.arange(80) < 40) < cl.silhouette(rings, rings[:, 0] < 0)
