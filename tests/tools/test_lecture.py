@@ -1,53 +1,50 @@
 """`make lecture`: real Voilà, with a real browser at the projector."""
 
+import argparse
 import json
-import subprocess
-import sys
-from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import wait_for_deck, watch
-from tools.browser import PATIENCE, free_port, private_environment, serving
-from tools.publish.lecture import page_of
-from tools.publish.sources import ROOT
+from tools.browser import PATIENCE
+from tools.publish.hall import go_to_widget, lecturing, open_deck
+from tools.publish.lecture import course_of
+from tools.publish.slides import deck_named
+from tools.publish.sources import COURSE, DECKS
 
-LECTURE = [sys.executable, "-m", "tools.publish.lecture"]
 WAIT = PATIENCE * 1000
-WIDGET_SLIDES = "Reveal.getSlides().flatMap((s, at) => s.querySelector('.widget') ? [at] : [])"
-TYPE = "widget => parseFloat(getComputedStyle(widget).fontSize)"
-FITS = "box => box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth"
-
-
-@contextmanager
-def lecturing(home):
-    port = free_port()
-    url = f"http://127.0.0.1:{port}/"
-    options = ["--no-browser", "--Voila.ip=127.0.0.1", f"--port={port}"]
-    env = private_environment(home) | {"OMP_NUM_THREADS": "1"}  # other tests share the cores
-    with serving([*LECTURE, *options], url, env=env, cwd=ROOT):
-        yield url
+SCREENS = [{"width": 1024, "height": 768}, {"width": 1920, "height": 1080}]
+SUPPORT = Path(__file__).parents[1] / "support"
+TOUR, FAULTS = ((SUPPORT / f"widget_{job}.js").read_text("utf-8") for job in ("tour", "faults"))
+RANDOM_MOVES = 25
+# The faults of each of these views, when it is shown again as if Python had sent it.
+REVIEW = f"""async (live, [views, smallest]) => {{
+    const faultsOf = ({FAULTS});
+    const found = new Set();
+    for (const _html of views) {{
+        models.get(live.dataset.model).receive({{ method: "update", state: {{ _html }} }});
+        for (const fault of faultsOf(live, smallest)) found.add(fault);
+    }}
+    return [...found];
+}}"""
+SMALLEST_TYPE = """slide => Math.min(...[...slide.querySelectorAll("h2, .body p, footer")]
+    .map(text => parseFloat(getComputedStyle(text).fontSize)))"""
+WITH_WIDGETS = [deck for deck in DECKS if "widget(" in deck.read_text(encoding="utf-8")]
 
 
 @pytest.fixture(scope="module")
-def hall(browser, tmp_path_factory):
-    with lecturing(tmp_path_factory.mktemp("home")) as url:
+def hall(browser):
+    with lecturing() as url:
         yield url
 
 
-def open_deck(page, hall, lesson):
-    """The positions of its slides that have a widget."""
-    page.goto(hall + page_of(lesson), wait_until="commit")
-    wait_for_deck(page)
-    return page.evaluate(WIDGET_SLIDES)
-
-
-def go_to(page, slide):
-    """The slide's widget, once it is live."""
-    page.evaluate("at => Reveal.slide(at)", slide)
-    expect(page.locator("iframe")).to_be_visible(timeout=3 * WAIT)  # the lesson runs first
-    return page.frame_locator("iframe").locator(".live.showing")
+@pytest.fixture
+def page(page):
+    """Leaving a deck stops its kernel. Closing the browser does not."""
+    yield page
+    page.goto("about:blank")
 
 
 def position(page):
@@ -55,42 +52,97 @@ def position(page):
 
 
 def kernel_address(page, hall):
-    settings = page.frame_locator("iframe").locator("#jupyter-config-data").text_content()
-    return f"{hall}api/kernels/{json.loads(settings)['kernelId']}"
+    settings = page.frame_locator("iframe").locator("#jupyter-config-data")
+    return f"{hall}api/kernels/{json.loads(settings.text_content(timeout=WAIT))['kernelId']}"
+
+
+def wait_until_gone(page, kernel):
+    for _ in range(2 * PATIENCE):
+        if page.request.get(kernel, timeout=WAIT).status == 404:
+            return
+        page.wait_for_timeout(500)
+    pytest.fail("a lesson that was left has kept its kernel")
 
 
 def test_a_lesson_is_named_by_its_number():
     names = ["4", "04", "04_mdl", "04_mdl.ipynb"]
-    assert {page_of(name) for name in names} == {"04_mdl.html"}
-    assert page_of("10") == "10_your_own_data.html"
+    assert {deck_named(name).name for name in names} == {"04_mdl.md"}
+    assert deck_named("10").name == "10_your_own_data.md"
 
 
 def test_a_lesson_without_a_deck_gets_the_list():
-    result = subprocess.run([*LECTURE, "12"], cwd=ROOT, capture_output=True, text=True)
-    assert result.returncode == 2
-    assert "no deck '12'" in result.stderr and "10. Your own data" in result.stderr
-    assert "Traceback" not in result.stderr
+    with pytest.raises(argparse.ArgumentTypeError, match=r"(?s)no deck '12'.*\n  10\. "):
+        deck_named("12")
 
 
-# Between them, these decks have every kind of widget.
-@pytest.mark.parametrize("lesson", ["2", "4", "6", "7", "8", "11"])
-def test_every_widget_turns_live_and_fills_its_slide(page, hall, lesson):
-    faults, slides = watch(page), open_deck(page, hall, lesson)
+def test_several_decks_are_a_lecture_in_that_order():
+    assert course_of([DECKS[2], DECKS[0]]).decks == [DECKS[2], DECKS[0]]
+    assert course_of([DECKS[2]]) == COURSE
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("deck", WITH_WIDGETS, ids=lambda path: path.stem)
+def test_every_widget_turns_live_and_can_be_read_whole_however_it_is_used(page, hall, deck):
+    page.emulate_media(reduced_motion="reduce")  # or a card is measured as it glides
+    faults, slides = watch(page), open_deck(page, hall, deck)
     assert slides
     for slide in slides:
-        live = go_to(page, slide)
-        assert live.evaluate(FITS)
-        assert live.locator(".cl-widget").evaluate(TYPE) >= 20
-        box, task = live.bounding_box(), page.locator(".present .body p").bounding_box()
-        assert box["width"] > 1200 and box["height"] > 540
-        assert task["y"] + task["height"] <= box["y"]
+        live = go_to_widget(page, slide)
+        views = live.evaluate(TOUR, RANDOM_MOVES)
+        assert len(views) > 3
+        smallest = page.locator("section.present").evaluate(SMALLEST_TYPE)
+        for screen in SCREENS:
+            page.set_viewport_size(screen)
+            page.evaluate("Reveal.layout()")
+            where = f"slide {slide + 1}, {screen['width']} wide"
+            faults += [f"{where}: {fault}" for fault in live.evaluate(REVIEW, [views, smallest])]
+            box = page.locator("iframe").bounding_box()
+            task = page.locator(".present .body p").first.bounding_box()
+            footer = page.locator(".present footer").bounding_box()
+            assert (
+                task["y"] + task["height"] <= box["y"] < box["y"] + box["height"] <= footer["y"] + 1
+            )
+            assert 0 <= box["x"] < box["x"] + box["width"] <= screen["width"]
+            assert box["width"] > 0.9 * screen["width"]
     assert faults == []
 
 
-def test_the_board_answers_the_hand_and_the_deck_keeps_its_keys(page, hall):
-    page.set_viewport_size({"width": 1920, "height": 1080})
-    slide, *_ = open_deck(page, hall, "5")
-    board = go_to(page, slide)
+@pytest.mark.slow
+def test_a_widget_that_is_slow_to_arrive_still_turns_live(page, hall):
+    """Jupyter's own widget manager gives up after two seconds, and anywidget's too."""
+    held, lines = [], []
+
+    def hold_back(line):
+        lines.append(line)
+        line.connect_to_server().on_message(lambda m: line.send(m) if opened else held.append(m))
+
+    opened = False
+    page.route_web_socket("**/channels*", hold_back)
+    slide, *_ = open_deck(page, hall, deck_named("1"))
+    page.evaluate("at => Reveal.slide(at)", slide)
+    while not held:
+        page.wait_for_timeout(200)
+    page.wait_for_timeout(5000)
+    assert "turn live by itself" in page.get_attribute(".present .widget", "data-advice")
+    opened = True
+    for message in held:
+        lines[0].send(message)
+    board = go_to_widget(page, slide)
+
+    lines[0].close()  # as when a laptop sleeps
+    while len(lines) < 2:
+        page.wait_for_timeout(200)
+    board.locator(".cl-reading").first.click()
+    expect(board.locator(".cl-working")).to_be_visible(timeout=WAIT)
+    board.evaluate("live => live.querySelector('.cl-note').style.fontSize = '12px'")
+    assert "cl-note has 12.0 px type" in board.evaluate(FAULTS, 18)  # the check above can fail
+
+
+@pytest.mark.slow
+def test_widgets_and_the_deck_each_keep_their_keys_from_one_deck_to_the_next(page, hall):
+    page.set_viewport_size(SCREENS[1])
+    slide, *_ = open_deck(page, hall, deck_named("5"))
+    board = go_to_widget(page, slide)
     accuracy = board.locator(".cl-reading", has_text="Accuracy").first
     expect(accuracy).to_contain_text("0.850")  # 17 of 20, for the split by research
 
@@ -100,18 +152,18 @@ def test_the_board_answers_the_hand_and_the_deck_keeps_its_keys(page, hall):
     expect(accuracy).to_contain_text("0.900", timeout=WAIT)
 
     accuracy.click()
-    expect(board.locator(".cl-explanation")).to_be_in_viewport(ratio=0.9, timeout=WAIT)
+    expect(board.locator(".cl-working")).to_be_in_viewport(ratio=0.9, timeout=WAIT)
     page.keyboard.press("b")
     assert page.evaluate("Reveal.isPaused()")
     page.keyboard.press("b")
     for key, step in {"Space": 1, "PageDown": 1, "ArrowRight": 1, "PageUp": -1}.items():
-        go_to(page, slide)
+        go_to_widget(page, slide)
         card.click()
         page.keyboard.press(key)
         assert position(page) == slide + step
         expect(page.locator("iframe")).to_be_hidden()
 
-    go_to(page, slide)
+    go_to_widget(page, slide)
     expect(accuracy).to_contain_text("0.900")
     page.keyboard.press("Tab")  # reached without the mouse, a card has the arrows
     card.press("ArrowRight")
@@ -120,27 +172,47 @@ def test_the_board_answers_the_hand_and_the_deck_keeps_its_keys(page, hall):
 
     kernel = kernel_address(page, hall)
     assert page.request.get(kernel).ok
+    page.evaluate("Reveal.slide(Reveal.getTotalSlides() - 1, 0, Infinity)")
+    page.keyboard.press("PageDown")
+    page.wait_for_url("**/06_*", timeout=WAIT)
+    wait_for_deck(page)
+    wait_until_gone(page, kernel)
+
+    slide = page.evaluate("Reveal.getSlides().findIndex(slide => slide.querySelector('.widget'))")
+    costs = go_to_widget(page, slide)
+    cost, slider = costs.locator("[type=number]").last, costs.locator("[type=range]").last
+    cost.click(position={"x": 8, "y": 8})
+    for key in ["Control+a", "2", ".", "5", "ArrowLeft", "7", "ArrowRight"]:
+        page.keyboard.press(key)
+    expect(costs).to_contain_text("× 2.75", timeout=WAIT)
+    slider.click(position={"x": 2, "y": 8})
+    expect(cost).to_have_value("0", timeout=WAIT)
+    page.keyboard.press("ArrowRight")
+    expect(cost).to_have_value("1", timeout=WAIT)
+    assert (position(page), page.evaluate("Reveal.isPaused()")) == (slide, False)
+    page.keyboard.press("Escape")
+    page.keyboard.press("ArrowRight")
+    assert position(page) == slide + 1
+    go_to_widget(page, slide)
+    cost.press("PageDown")
+    assert position(page) == slide + 1
+
+    kernel = kernel_address(page, hall)
     page.locator(".present footer a").click()
-    page.wait_for_function(  # a lesson that is left gives its memory back
-        """url => {
-            const request = new XMLHttpRequest();
-            request.open("GET", url, false);
-            request.send();
-            return request.status === 404;
-        }""",
-        arg=kernel,
-        polling=500,
-        timeout=WAIT,
-    )
+    wait_until_gone(page, kernel)
 
 
-def test_with_the_server_gone_the_picture_returns_and_the_lecture_goes_on(page, tmp_path):
-    with lecturing(tmp_path) as hall:
-        slide, *_ = open_deck(page, hall, "1")
-        go_to(page, slide).locator(".cl-card").first.click()
+@pytest.mark.slow
+def test_with_the_server_gone_the_picture_returns_and_the_lecture_goes_on(page):
+    with lecturing("1", "3") as hall:
+        slide, *_ = open_deck(page, hall, deck_named("1"))
+        go_to_widget(page, slide).locator(".cl-card").first.click()
     place = page.locator(".present .widget")
     expect(page.locator("iframe")).to_be_hidden(timeout=WAIT)
     expect(place.locator("img")).to_be_visible()
     page.wait_for_selector(".present [data-advice*='The notes give the result']", timeout=WAIT)
     page.keyboard.press("Space")
     assert position(page) == slide + 1
+    page.evaluate("Reveal.slide(Reveal.getTotalSlides() - 1, 0, Infinity)")
+    page.keyboard.press("PageDown")
+    expect(page.locator(".present h1")).to_contain_text("3. ", timeout=WAIT)

@@ -48,9 +48,10 @@ class Lesson {
     const place = Reveal.getCurrentSlide().querySelector(".widget");
     let widget;
     for (const live of this.#page?.querySelectorAll(".live") ?? []) {
-      const wanted = live.classList.toggle("showing", live.dataset.cell === place?.dataset.cell);
-      if (!wanted) continue;
-      live.style.setProperty("--type", `${place.dataset.size}px`);
+      const was = live.matches(".showing");
+      if (!live.classList.toggle("showing", live.dataset.cell === place?.dataset.cell)) continue;
+      live.dataset.size = place.dataset.size;
+      if (!was) live.dispatchEvent(new Event("shown"));
       widget = live.querySelector(".cl-widget:has(.cl-view > *)");
     }
     const stopped = this.#page?.body?.dataset.stopped || widget?.matches(".cl-asleep");

@@ -83,6 +83,7 @@ async function draw(model) {
   const { signal } = new AbortController(); // a widget lasts as long as this page
   await widget.initialize?.({ model, signal });
   await widget.render({ model, signal, el: model.place });
+  keepFitted(model);
 }
 
 /** live.js puts the picture back, with a line that says so. */
