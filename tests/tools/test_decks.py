@@ -11,7 +11,8 @@ import courselib as cl
 from tools.publish.sources import DECKS, LESSONS, ROOT
 from tools.publish.wording import OPTION, read_deck
 
-BRIEFING, REVIEW = "10_your_own_data", "12_review"
+BRIEFING = "10_your_own_data"
+ALONE = {12, 15}
 MOST_WORDS = 40
 each_deck = pytest.mark.parametrize("deck", DECKS, ids=lambda path: path.stem)
 slides_of = cache(read_deck)
@@ -22,22 +23,37 @@ def parsed(html):
 
 
 def prose(slide):
-    """Its words, apart from its heading, tables and formulas."""
+    """Its words, apart from its heading, tables and formulas, and what it repeats of a vote."""
     body = parsed(" ".join([slide.body, *slide.options]))
-    for table in body.select("table"):
-        table.decompose()
+    for part in body.select("table, .badge, [data-answers]"):
+        part.decompose()
     text = re.sub(r"\$\$.*?\$\$|\$.*?\$", "", body.get_text(" "), flags=re.DOTALL)
     return re.findall(r"[^\W\d][\w'’-]*", text)
 
 
-def test_every_lesson_but_the_review_has_a_deck():
-    assert [deck.stem for deck in DECKS] == [n.stem for n in LESSONS if n.stem != REVIEW]
+def deck_of(lesson):
+    return slides_of(next(deck for deck in DECKS if int(deck.stem[:2]) == lesson))
+
+
+def test_every_lesson_has_a_deck_but_those_that_a_student_does_alone():
+    lectured = [lesson.stem for lesson in LESSONS if int(lesson.stem[:2]) not in ALONE]
+    assert [deck.stem for deck in DECKS] == lectured
+
+
+@each_deck
+def test_every_vote_is_answered_on_a_later_slide(deck):
+    slides = slides_of(deck)
+    for position, vote in enumerate(slides):
+        if vote.options:
+            later = parsed(" ".join(slide.body for slide in slides[position + 1 :]))
+            answers = [one.text for one in later.select(f'[data-answers="{position}"]')]
+            assert answers == [parsed(vote.options[vote.answer]).text], vote.heading
 
 
 @each_deck
 def test_a_deck_is_short_and_so_is_each_slide(deck):
     slides = slides_of(deck)
-    assert 15 <= len(slides) <= 20 or deck.stem == BRIEFING
+    assert 15 <= len(slides) <= 24 or deck.stem == BRIEFING
     assert len({slide.heading for slide in slides}) == len(slides)
     assert [slide.heading for slide in slides if len(prose(slide)) > MOST_WORDS] == []
 
@@ -78,7 +94,7 @@ def test_the_room_hears_of_no_slides_that_it_cannot_see(deck):
     }.items(),
 )
 def test_the_chapters_headline_numbers_are_shown(lesson, numbers):
-    deck = parsed(" ".join(f"{s.heading} {s.body}" for s in slides_of(DECKS[lesson - 1])))
+    deck = parsed(" ".join(f"{s.heading} {s.body}" for s in deck_of(lesson)))
     text = " ".join([deck.get_text(" "), *(figure["alt"] for figure in deck.select(".figure"))])
     shown = [float(number) for number in re.findall(r"\d+\.\d+", text)]
     for number in numbers.split():
@@ -87,7 +103,7 @@ def test_the_chapters_headline_numbers_are_shown(lesson, numbers):
 
 
 def test_the_attributes_of_lesson_4s_vote_help_twice_and_then_hurt_twice():
-    (task,) = [slide for slide in slides_of(DECKS[3]) if parsed(slide.body).select(".widget")]
+    (task,) = [slide for slide in deck_of(4) if parsed(slide.body).select(".widget")]
     terms = ["science", "research", *(term.text for term in parsed(task.body).select("strong"))]
     pages = cl.load_departments().binary
     bits = [

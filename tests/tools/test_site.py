@@ -1,9 +1,6 @@
 """The site, built as `make site` builds it, and read from the disk."""
 
 import re
-import shutil
-import subprocess
-import sys
 from functools import cache
 from pathlib import Path
 from urllib.parse import parse_qs, urljoin, urlsplit
@@ -14,14 +11,14 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from courselib.measures.catalogue import CATALOGUE
-from tests.support.lessons import LESSONS, code_cells, read
+from tests.support.lessons import code_cells, read
 from tests.support.pages import raw_latex, watch, widget_cells, widget_reprs
 from tools.browser import PATIENCE
 from tools.publish import measures
 from tools.publish.live.server import serve
 from tools.publish.site.reading import for_a_page
+from tools.publish.sources import COURSE, LESSONS, ROOT
 
-ROOT = LESSONS[0].parents[1]
 SOURCES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 KEYS = re.compile(r"Shift ?\+ ?Enter|Restart Kernel|[Rr]un th(?:is|e) cell|Not answered|hint\(")
 A_FEW_FRAMES = "async () => { for (const _ of 'abcd') await new Promise(requestAnimationFrame) }"
@@ -30,19 +27,6 @@ CUT_OFF_UNNOTICED = """() => [...document.querySelectorAll("article *:not(mjx-co
     .filter(box => box.scrollWidth > box.clientWidth + 1)
     .filter(box => !box.nextElementSibling?.matches(".scroll-note"))
     .map(box => box.outerHTML.slice(0, 200))"""
-
-
-def build(root, *arguments):
-    command = [sys.executable, *arguments]
-    return subprocess.run(command, cwd=root, capture_output=True, text=True, errors="replace")
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site") / "html"
-    result = build(ROOT, "-m", "tools.publish.site", folder)
-    assert result.returncode == 0, result.stderr
-    return folder
 
 
 @cache
@@ -150,8 +134,7 @@ def test_an_erratum_s_link_lands_on_the_note_about_it(page, site):
 
 def test_the_front_page_is_the_readme_and_leads_to_every_page(site):
     front = site / "index.html"
-    heading = SOURCES[0].read_text(encoding="utf-8").splitlines()[0]
-    assert parsed(front).select_one("article h1").get_text().startswith(heading.removeprefix("# "))
+    assert parsed(front).select_one("article h1").get_text().startswith(COURSE.title)
     first = parsed(front).select_one("article a[href]:not(.headerlink)")
     assert first.text.startswith("Start lesson 1 in your browser")
     listed = {urljoin(front.as_uri(), a["href"]) for a in parsed(front).select(".sidebar-tree a")}
@@ -165,6 +148,30 @@ def test_search_finds_a_lesson(page, site):
     page.keyboard.press("Enter")
     found = page.locator("#search-results a[href*='04_mdl']")
     expect(found.first).to_be_visible(timeout=PATIENCE * 1000)
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    {
+        "Dunn": "docs/measures.html#dunn-index",
+        "adjusted_rand": "docs/measures.html#adjusted-rand-index",
+        "glossary": "docs/glossary.html",
+        "acuity": "docs/glossary.html#term-acuity",
+    }.items(),
+)
+def test_search_puts_a_measure_or_a_term_first(page, site, words, found):
+    page.goto(f"{(site / 'search.html').as_uri()}?q={words}")
+    first = page.locator("#search-results a").first
+    expect(first).to_have_attribute("href", found, timeout=PATIENCE * 1000)
+    assert exists(urljoin(page.url, found))
+
+
+def test_the_sidebar_leads_to_the_whole_glossary(site):
+    link = parsed(site / "index.html").select_one(".sidebar-tree").find("a", string="Glossary")
+    (review,) = [lesson for lesson in LESSONS if "review" in lesson.stem]
+    in_lesson = parsed(site / "notebooks" / f"{review.stem}.html").select("#glossary td")
+    on_page = parsed(site / link["href"]).select("article td")
+    assert [cell.text for cell in on_page] == [cell.text for cell in in_lesson] != []
 
 
 def test_search_results_show_no_tex(page, site):
@@ -190,19 +197,3 @@ def test_the_reference_draws_a_formula_for_every_measure(page, site):
 
 def test_the_stored_reference_is_the_catalogue_of_today():
     assert measures.PAGE.read_text(encoding="utf-8") == measures.text(), "use `make refresh`"
-
-
-def test_only_a_link_to_nothing_fails_the_build(tmp_path):
-    shutil.copytree(ROOT / "tools", tmp_path / "tools")
-    (tmp_path / "notebooks" / "homework").mkdir(parents=True)
-    (tmp_path / "docs").mkdir()
-    (tmp_path / "data").mkdir()
-    shutil.copy(LESSONS[0], tmp_path / "notebooks" / "homework" / "hw.ipynb")
-    links = "[a](../notebooks/homework/) [b](../notebooks/homework/hw.ipynb) [c](gone.md)"
-    pages = {"README.md": "", "data/README.md": "", "docs/links.md": links}
-    for name, text in pages.items():
-        (tmp_path / name).write_text(f"# Page\n\n{text}\n", encoding="utf-8")
-    pages_alone = "from tools.publish.site.pages import *; exit(not build_pages(Path('out'), 0))"
-    result = build(tmp_path, "-c", pages_alone)
-    assert result.returncode == 1
-    assert "gone.md" in result.stderr and "homework" not in result.stderr

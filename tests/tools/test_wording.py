@@ -1,5 +1,8 @@
 """The decks' format, on a small lesson of our own."""
 
+import re
+from urllib.parse import unquote
+
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
@@ -36,6 +39,10 @@ def read(tmp_path):
 @pytest.fixture
 def body(read):
     return lambda text: BeautifulSoup(read(text)[0].body, "html.parser")
+
+
+def paragraphs(slide):
+    return [one.text for one in BeautifulSoup(slide.body, "html.parser").select("p")]
 
 
 def rows(body):
@@ -140,3 +147,83 @@ def test_a_quotation_that_is_gone_or_unclear_is_an_error(read, mistake, cause):
 def test_such_an_error_fails_the_build(tmp_path):
     with pytest.raises(SystemExit, match="line 1: the lesson has no cell 'gone'"):
         slides.build(tmp_path / "built", [trial_deck(tmp_path, '<< table("gone") >>', CELLS)])
+
+
+@pytest.mark.parametrize(
+    ("text", "maths"),
+    [
+        ("$5 and $10", []),
+        ("from 5$ to 10$, or $5-$10", []),
+        (r"\$x\$ and `$HOME/$USER`", []),
+        ("$5, so $2x$ is $10", ["$2x$"]),
+        ("$5\n\nand 10$", []),
+        ("$a_1$ and $$ b_1 *c* $$", ["$a_1$", "$$ b_1 *c* $$"]),
+    ],
+)
+def test_money_is_not_maths(body, text, maths):
+    """MathJax pairs dollars within a run of text, and passes over code."""
+    page = body(text)
+    runs = [run for run in page.find_all(string=True) if run.parent.name != "code"]
+    assert [found for run in runs for found in re.findall(r"\$+[^$]+\$+", run)] == maths
+    assert page.text.count("$") == text.count("$")
+
+
+def test_an_answer_shows_the_ticked_option_of_the_latest_open_vote(read):
+    votes = "## A?\n\n- [x] *Yes*\n- [ ] No\n\n## B?\n\n- [ ] One\n- [x] Two\n\n"
+    _, first, second, answer = read(f"{votes}## So\n\nSee.\nAnswer: by a hair.")
+    assert paragraphs(answer) == ["See.", "Vote, slide 3 Two: by a hair."]
+    assert (first.is_open_vote, second.is_open_vote) == (True, False)
+    *_, both, none = read(f"{votes}## So\n\nAnswer:\n\nAnswer: It is.\n\n## Sum\n\nAnswer: 42")
+    assert paragraphs(both) == ["Vote, slide 3 Two", "Vote, slide 2 Yes. It is."]
+    assert none.body.striptags() == "Answer: 42"
+
+
+def test_a_vote_that_only_the_notes_answer_gets_a_warning(tmp_path, capsys):
+    text = "<% set a = 1 -%>\n\n\n## A?\n\n- [x] Yes\n- [ ] No\n\n## B\n\nNotes: Say.\nAnswer: yes"
+    slides.build(tmp_path / "built", [trial_deck(tmp_path, text)])
+    assert capsys.readouterr().err.startswith("decks/00_trial.md, line 4: no later slide answers")
+
+
+@pytest.mark.parametrize(
+    "picture",
+    ["![](my%20own.JPG)", "![A](my own.JPG)", "![](../decks/my own.JPG)", '<img src="my own.JPG">'],
+)
+def test_a_lecturers_picture_goes_into_the_page(tmp_path, body, picture):
+    (tmp_path / "decks").mkdir()
+    (tmp_path / "decks" / "my own.JPG").write_bytes(b"photo")
+    (image,) = body(f"Look:\n\n{picture}").select(".column > img.figure")
+    assert image["src"] == "data:image/jpeg;base64,cGhvdG8="
+
+
+def test_a_linked_file_goes_along_with_the_deck(tmp_path):
+    deck = trial_deck(tmp_path, "[paper](a%20paper.pdf) [web](https://example.org) [on](#/1)")
+    (deck.parent / "a paper.pdf").write_bytes(b"words")
+    slides.build(tmp_path / "built", [deck])
+    page = BeautifulSoup((tmp_path / "built" / "00_trial.html").read_bytes(), "html.parser")
+    paper, *others = (link["href"] for link in page.select(".body a"))
+    assert (tmp_path / "built" / unquote(paper)).read_bytes() == b"words"
+    assert others == ["https://example.org", "#/1"]
+
+
+@pytest.mark.parametrize(
+    ("reference", "cause"),
+    [
+        ("![](gone.png)", "gone.png is not there, seen from decks/"),
+        ("![](photo.png)", "photo.png is not there, seen from decks/, though Photo.heic is"),
+        ("![](Photo.heic)", "Photo.heic is no picture for a browser"),
+        ("[on](05_clases.html)", "05_clases.html is not there"),
+        ("Notes: see [this](gone.pdf)", "gone.pdf is not there"),
+    ],
+)
+def test_a_broken_reference_is_an_error_with_its_line(tmp_path, read, reference, cause):
+    (tmp_path / "decks").mkdir()
+    (tmp_path / "decks" / "Photo.heic").touch()
+    with pytest.raises(DeckError, match=f"^decks/00_trial.md, line 7: {cause}"):
+        read(f"<% for n in range(9) %>\n## Slide << n >>\n<% endfor %>\n## Mine\n\n\n{reference}\n")
+
+
+def test_a_deck_in_another_encoding_is_named(tmp_path):
+    deck = trial_deck(tmp_path, "")
+    deck.write_bytes("\n## Café".encode("cp1252"))
+    with pytest.raises(DeckError, match="line 2: save the file as UTF-8"):
+        read_deck(deck)

@@ -1,6 +1,5 @@
 """The pictures and links in a deck or a lesson: each leads somewhere, or is named with its line."""
 
-import base64
 import json
 import re
 from collections.abc import Iterator
@@ -12,27 +11,31 @@ from bs4 import BeautifulSoup, Tag
 from nbconvert.filters import markdown2html_mistune
 
 from tools.publish.course import Course, SourceError
+from tools.publish.pictures import data_address, take_in_pictures
 from tools.publish.relinking import is_left_out, stem_of
 from tools.publish.sources import place, read, title
-
-PICTURES = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "gif": "gif", "webp": "webp"}
-PICTURES |= {"avif": "avif", "svg": "svg+xml"}
 
 
 class Broken(LookupError):
     """A reference that leads nowhere. Its arguments are the address and the cause."""
 
 
+def as_html(markdown: str) -> BeautifulSoup:
+    """As Jupyter shows it. A pasted picture that has lost its cell is a file that is missing."""
+    page = BeautifulSoup(
+        markdown2html_mistune(markdown.replace("](attachment:", "](")), "html.parser"
+    )
+    for anchor in page.select("a.anchor-link"):  # the ¶ after a heading
+        anchor.decompose()
+    return page
+
+
 def embed_pictures(slide: Tag, deck: Path) -> None:
-    """A picture goes into the deck's page, so that it cannot be left behind."""
     for picture in slide.select("img[src]"):
         if path := _file_at(picture["src"], deck):
-            kind = PICTURES.get(path.suffix[1:].lower())
-            if not kind:
+            if not (inside := data_address(path)):
                 raise Broken(picture["src"], "is no picture for a browser. Save it as PNG or JPEG")
-            picture["src"] = (
-                f"data:image/{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
-            )
+            picture["src"] = inside
         elif picture["src"].startswith("data:"):
             continue  # quoted from the lesson
         picture["class"] = [*picture.get("class", []), "own"]
@@ -83,7 +86,8 @@ def _faults_of(lesson: Path, course: Course) -> Iterator[str]:
     for number, cell in enumerate(notebook.cells, 1):
         if cell.cell_type != "markdown" or not re.search(r"\][(:]|<a |<img ", cell.source):
             continue
-        for element in _parsed(cell.source).select("a[href], img[src]"):
+        take_in_pictures(cell, lesson.parent)
+        for element in as_html(cell.source).select("a[href], img[src]"):
             address = element.get("href") or element.get("src", "")
             try:
                 if not is_left_out(address, course):
@@ -129,7 +133,3 @@ def _stems(course: Course) -> set[str]:
 
 def _letters(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading).lower()
-
-
-def _parsed(markdown: str) -> Tag:
-    return BeautifulSoup(markdown2html_mistune(markdown), "html.parser")

@@ -9,6 +9,7 @@ import nbformat
 
 from courselib.exercises.lessons import LESSONS as SHIPPED
 from tools.publish.course import Course
+from tools.publish.pictures import take_in_pictures
 from tools.publish.sources import COURSE, read, title, with_ids
 
 LINK = r"(?<!!)\[(?P<text>(?:[^\[\]]|\[[^\[\]]*\])*)\]\((?P<address>(?:[^()\s]|\([^()\s]*\))+)\)"
@@ -68,10 +69,10 @@ def for_students(name: str, content: bytes, course: Course = COURSE) -> bytes:
     notebook = nbformat.reads(content.decode(), as_version=4)
     prose = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
     before = deepcopy(notebook)
+    path = course.root / "notebooks" / name
     for cell in prose:
-        cell.source = relinked(
-            leading_on(cell.source, course.root / "notebooks" / name, course), course
-        )
+        cell.source = relinked(leading_on(cell.source, path, course), course)
+        take_in_pictures(cell, path.parent)
     if with_ids(notebook) == before:
         return content
     return (nbformat.writes(notebook) + "\n").encode()

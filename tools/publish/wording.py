@@ -9,12 +9,11 @@ from urllib.parse import unquote
 from bs4 import BeautifulSoup
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 from markupsafe import Markup
-from nbconvert.filters import markdown2html_mistune
 
 from tools.publish.course import Course, SourceError
 from tools.publish.decimals import rounded, written
 from tools.publish.quoting import Outputs
-from tools.publish.references import Broken, aim_links, embed_pictures, line_of
+from tools.publish.references import Broken, aim_links, as_html, embed_pictures, line_of
 from tools.publish.relinking import leading_on
 from tools.publish.sources import COURSE, lesson_of, place, read, title
 
@@ -151,11 +150,7 @@ class _Reader:
     def _html(self, markdown: str) -> BeautifulSoup:
         # In an element of its own, a dollar is out of MathJax's reach.
         markdown = DOLLAR.sub(lambda m: "<span>&#36;</span>" if m["money"] else m[0], markdown)
-        page = BeautifulSoup(
-            markdown2html_mistune(SPACED_PICTURE.sub(r"\1<\2>)", markdown)), "html.parser"
-        )
-        for anchor in page.select("a.anchor-link"):  # Jupyter's ¶ after a heading
-            anchor.decompose()
+        page = as_html(SPACED_PICTURE.sub(r"\1<\2>)", markdown))
         embed_pictures(page, self.deck)
         self.files += aim_links(page, self.deck, self.course)
         return page

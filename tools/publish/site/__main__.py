@@ -7,10 +7,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from tools.publish import slides
+from tools.publish import fit, slides
 from tools.publish.live.build import build_live
 from tools.publish.site.pages import build_pages
-from tools.publish.sources import ROOT
+from tools.publish.sources import DECKS, ROOT
 
 
 def _folder(name: str) -> Path:
@@ -24,11 +24,13 @@ if __name__ == "__main__":
     parser.add_argument("--homework", type=_folder, help="a course whose released homework to add")
     arguments = parser.parse_args()
     site = arguments.folder
+    slides.check_course()  # the quick steps come first, so that a slip is told at once
+    slides.build(site / "slides")
+    slides.warn(fit.check(site / "slides", DECKS))
     try:
         megabytes = build_live(site / "live", arguments.pyodide, arguments.homework)
     except ValueError as error:
         sys.exit(str(error))
-    slides.build(site / "slides")
     if not build_pages(site, megabytes):
         sys.exit(1)
     print(f"To read it, open {(site / 'index.html').as_uri()}")

@@ -9,20 +9,27 @@ from nbformat import NotebookNode
 from courselib.exercises.exercise import Exercise
 from courselib.exercises.lessons import find
 from courselib.views.view import View
+from tools.publish.course import SourceError
 
 CHECK = re.compile(r"^check\(\s*([^,)]+)", re.MULTILINE)
 PRACTICE = re.compile(r"^\w+ = practice\(.*", re.MULTILINE)
 
 
-def exercises_by_cell(cells: list[NotebookNode]) -> dict[str, Exercise]:
+def exercises_by_cell(cells: list[NotebookNode], lesson: str) -> dict[str, Exercise]:
     """The exercise that each code cell checks, by the cell's id."""
     found, names = {}, {}
+    if not any("courselib.exercises" in cell.source for cell in cells):
+        return found  # a `check` in this lesson is not ours
     for cell in cells:
         if drawing := PRACTICE.search(cell.source):  # a problem exists only once it is drawn
             exec(f"{cells[0].source}\n{drawing[0]}", names)
         if checked := CHECK.search(cell.source):
             name = checked[1]
-            found[cell.id] = find(names[name] if name in names else ast.literal_eval(name))
+            try:
+                found[cell.id] = find(names[name] if name in names else ast.literal_eval(name))
+            except (ValueError, SyntaxError) as error:
+                where = f"notebooks/{lesson}.ipynb, at check({name})"
+                raise SourceError(f"{where}: there is no such exercise. {error}") from None
     return found
 
 

@@ -1,17 +1,25 @@
 """Sphinx's settings. The source folder is the repository itself, so that no page is a copy."""
 
-from tools.publish.sources import mathjax_file
+import glob
+import html
 
-project = html_title = "Evaluating clusterings"
+from tools.publish.site.lookup import glossary
+from tools.publish.sources import COURSE, mathjax_file
+
+project = html_title = html.escape(COURSE.title)  # the theme takes these for HTML
 smartquotes = False  # they would curl the quotes of options named in prose
-OURS = [f"tools.publish.site.{name}" for name in ["repository", "reading", "steps"]]
+OURS = [f"tools.publish.site.{name}" for name in ["repository", "reading", "steps", "lookup"]]
 extensions = ["myst_nb", "sphinx.ext.githubpages", *OURS]
 root_doc = "README"
-include_patterns = ["README.md", "docs/*.md", "data/README.md", "notebooks/[0-9][0-9]_*.ipynb"]
+include_patterns = ["README.md", "docs/*.md", "data/README.md"]
+include_patterns += [f"notebooks/{glob.escape(lesson.name)}" for lesson in COURSE.lessons]
+exclude_patterns = [] if glossary() else ["docs/glossary.md"]
+suppress_warnings = ["myst.header"]  # Jupyter lets a lesson skip a level of headings
 
 myst_enable_extensions = ["dollarmath", "html_image"]
 myst_heading_anchors = 3
 nb_execution_mode = "off"  # the stored outputs are the ones that nbval checks
+nb_code_prompt_show, nb_code_prompt_hide = "Show the code", "Hide the code"
 
 html_theme = "furo"
 pygments_dark_style = "github-dark"

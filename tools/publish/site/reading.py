@@ -1,8 +1,9 @@
 """A Sphinx extension that makes a lesson worth reading without Python, and offers to run it."""
 
 import re
+import string
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import nbformat
 from bs4 import BeautifulSoup
@@ -13,7 +14,7 @@ from nbformat.v4 import new_markdown_cell, new_output
 from sphinx.application import Sphinx
 
 from tools.publish.site.answers import exercises_by_cell, folded_help
-from tools.publish.sources import LESSONS, read
+from tools.publish.sources import COURSE, read
 
 STILL_WIDGET = 'src="data:image/svg+xml'
 # A sentence of a lesson that holds one of these makes no sense on a page, and gives way.
@@ -24,6 +25,7 @@ ON_A_PAGE = {
     "Restart Kernel": "",
 }
 SENTENCE = re.compile(r"\S[^\n]*?(?:(?<!\.)[.?](?=\s|$)|$)", re.MULTILINE)
+PUNCTUATION = f"[{re.escape(string.punctuation)}]"  # any of which Markdown may act on
 WELCOME = """
 <div class="welcome">
 <p>{run}</p>
@@ -36,9 +38,11 @@ work, or open homework</a>.</p>
 """
 
 
-def run_link(app: Sphinx, lesson: str, cell: NotebookNode, root: str, text: str = "Run") -> Markup:
+def run_link(
+    app: Sphinx, lesson: str, cell: NotebookNode | None, root: str, text: str = "Run"
+) -> Markup:
     """It opens the lesson live, and runs it as far as `cell`."""
-    query = urlencode({"path": f"{lesson}.ipynb", "run": cell.id})
+    query = urlencode({"path": f"{lesson}.ipynb"} | ({"run": cell.id} if cell else {}))
     return Markup(
         '<a class="run" href="{}live/notebooks/index.html?{}">{} in your browser'
         " <small>downloads up to {} MB</small></a>"
@@ -49,19 +53,28 @@ def _code(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
+def _imports(notebook: NotebookNode) -> NotebookNode | None:
+    return next(iter(_code(notebook)), None)
+
+
 def add_welcome(app: Sphinx, page: str, source: list[str]) -> None:
-    if page == app.config.root_doc and LESSONS:
-        first = LESSONS[0]
-        run = run_link(app, first.stem, _code(read(first))[0], "", "Start lesson 1")
-        heading, _, rest = source[0].partition("\n")
-        source[0] = f"{heading}\n{WELCOME.format(run=run, lesson=first.stem)}\n{rest}"
+    """The README is the front page, under the title and the name that course.toml gives."""
+    if page == app.config.root_doc:
+        first = COURSE.lessons[0]
+        start = f"Start lesson {int(first.stem[:2])}"
+        run = run_link(app, first.stem, _imports(read(first)), "", start)
+        title, lecturer = (
+            re.sub(PUNCTUATION, r"\\\g<0>", s) for s in (COURSE.title, COURSE.lecturer)
+        )
+        welcome = WELCOME.format(run=run, lesson=quote(first.stem))
+        source[0] = f"# {title}\n\n{lecturer}\n{welcome}\n" + re.sub(r"\A# .*", "", source[0])
 
 
 def adapt_lesson(app: Sphinx, page: str, source: list[str]) -> None:
     if not page.startswith("notebooks/"):
         return
     lesson, notebook = Path(page).name, nbformat.reads(source[0], as_version=4)
-    exercises = exercises_by_cell(_code(notebook))
+    exercises = exercises_by_cell(_code(notebook), lesson)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = for_a_page(cell.source)
@@ -70,8 +83,8 @@ def adapt_lesson(app: Sphinx, page: str, source: list[str]) -> None:
             if cell.id in exercises:
                 cell.outputs = [_html(folded_help(exercises[cell.id]) + run)]
             cell.outputs = [_adapt_output(cell, output, run) for output in cell.outputs]
-    heading, _, introduction = notebook.cells[0].source.partition("\n")
-    top = f"{heading}\n\n{_ways_in(app, lesson, _code(notebook)[0])}\n{introduction}"
+    heading, _, introduction = notebook.cells[0].source.lstrip().partition("\n")
+    top = f"{heading}\n\n{_ways_in(app, lesson, _imports(notebook))}\n{introduction}"
     notebook.cells[0] = new_markdown_cell(top)
     source[0] = nbformat.writes(notebook)
 
@@ -85,7 +98,7 @@ def for_a_page(markdown: str) -> str:
     return SENTENCE.sub(reworded, markdown)
 
 
-def _ways_in(app: Sphinx, lesson: str, imports: NotebookNode) -> Markup:
+def _ways_in(app: Sphinx, lesson: str, imports: NotebookNode | None) -> Markup:
     download = Markup('<a href="../live/files/{}.ipynb" download>Download the notebook</a>')
     links = [run_link(app, lesson, imports, "../"), download.format(lesson)]
     if (app.outdir / "slides" / f"{lesson}.html").exists():

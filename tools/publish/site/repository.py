@@ -7,29 +7,29 @@ from docutils import nodes
 from sphinx.addnodes import download_reference, pending_xref
 from sphinx.application import Sphinx
 
-CONTENTS = """
-```{toctree}
-:hidden:
-:glob:
-:caption: Lessons
+from tools.publish.relinking import for_students, relinked
+from tools.publish.sources import COURSE
 
-notebooks/*
-```
+LOOK_UP = ["docs/measures", "docs/glossary", "docs/errata"]
 
-```{toctree}
-:hidden:
-:glob:
-:caption: Manual
 
-docs/*
-data/README
-```
-"""
+def follow_the_course(app: Sphinx, page: str, source: list[str]) -> None:
+    if page.startswith("notebooks/"):
+        source[0] = for_students(f"{Path(page).name}.ipynb", source[0].encode()).decode()
+    else:
+        source[0] = relinked(source[0])
 
 
 def add_contents(app: Sphinx, page: str, source: list[str]) -> None:
-    if page == app.config.root_doc:
-        source[0] += CONTENTS
+    if page != app.config.root_doc:
+        return
+    lessons = [f"notebooks/{lesson.stem}" for lesson in COURSE.lessons]
+    look_up = [name for name in LOOK_UP if name in app.env.found_docs]
+    rest = app.env.found_docs - {page, *lessons, *look_up}
+    manual = sorted(rest, key=lambda name: (not name.startswith("docs/"), name))
+    for caption, pages in {"Lessons": lessons, "Look up": look_up, "Manual": manual}.items():
+        listed = "\n".join(pages)
+        source[0] += f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n{listed}\n```\n"
 
 
 def link_to_other_files(app: Sphinx, document: nodes.document) -> None:
@@ -54,6 +54,7 @@ def add_front_page(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("source-read", follow_the_course, priority=200)
     app.connect("source-read", add_contents)
     app.connect("doctree-read", link_to_other_files, priority=100)  # before downloads are collected
     app.connect("build-finished", add_front_page)
