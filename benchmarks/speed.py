@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 from genieclust.compare_partitions import adjusted_rand_score as genie_adjusted_rand
-from hdbscan.validity import validity_index
 from sklearn import metrics
 
 import courselib as cl
@@ -80,7 +80,7 @@ def _labels() -> Iterator[Race]:
         adjusted_rand, partial(genie_adjusted_rand, classes, clusters),
     )  # fmt: skip
     yield Race(
-        "The contingency table of those labels", "its floor, one `np.bincount`", None,
+        "The contingency table of those labels", "one `np.bincount`", None,
         partial(contingency, classes, clusters), lambda: np.bincount(classes * inputs.K + clusters),
         comparable=lambda table: table.to_frame().to_numpy().ravel(),
     )  # fmt: skip
@@ -117,6 +117,10 @@ def _silhouettes() -> Iterator[Race]:
 
 
 def _densities() -> Iterator[Race]:
+    if not find_spec("hdbscan"):  # it is not built for every platform
+        return
+    from hdbscan.validity import validity_index
+
     arguments = inputs.blobs(5_000, width=20)
     yield Race(
         "`dbcv`, 5,000 × 20, k = 10", f"hdbscan {version('hdbscan')}", None,
