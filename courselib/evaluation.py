@@ -100,7 +100,7 @@ def evaluate(
         )
     for entry in applied:
         if has_noise and entry.takes("noise"):
-            notes.append(f"{entry.name} is the exception: it counts each row of noise as 0.")
+            notes.append(f"Only {entry.name} counts the rows of noise as noise: each scores 0.")
     result.notes = notes + result.notes
     return result
 

@@ -1,8 +1,6 @@
 """DBCV, against the hdbscan package and on the inputs that trouble it."""
 
-import sys
 from functools import partial
-from importlib import import_module
 
 import numpy as np
 import pandas as pd
@@ -31,10 +29,7 @@ each_set = pytest.mark.parametrize(("data", "clusters"), SETS.values(), ids=list
 
 
 def hdbscan():
-    """A browser has none, and runs the other tests."""
-    if sys.platform == "emscripten":
-        pytest.skip("hdbscan is not built for Pyodide")
-    return import_module("hdbscan.validity")
+    return pytest.importorskip("hdbscan.validity")  # it is not built for browsers, or for Arm
 
 
 def peer(data, clusters, metric="euclidean"):
@@ -138,7 +133,7 @@ def test_refusals_name_the_cause(call, cause):
 def test_evaluate_lets_it_charge_for_noise(label, noise):
     result = cl.evaluate(pd.Series(NOISY).replace(-1, label), MOONS, noise=noise)
     assert result.loc["dbcv"].item() == approx(cl.dbcv(MOONS, NOISY))
-    assert "dbcv is the exception" in repr(result)
+    assert "Only dbcv counts the rows of noise" in repr(result)
 
 
 def test_evaluate_waits_to_be_asked_beyond_2000_rows():
