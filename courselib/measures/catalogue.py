@@ -186,7 +186,7 @@ _MEASURES = [
     ),
     Measure(
         geometry.dunn, "Dunn index", "numbers", 0, inf, HIGHER,
-        8, "Cohesion and separation",
+        8, "Other measures",
         r"\frac{\min_{j \ne l} \operatorname{dist}(D_j, D_l)}{\max_j \operatorname{diam}(D_j)}",
         note="Two distances decide it, so one stray document can ruin it. Clusters with no width "
         "give infinity.",
@@ -221,9 +221,9 @@ _MEASURES = [
         note="Density-based clustering validation, of Moulavi et al. (2014). Rows labelled −1, or "
         "alone in a cluster, score 0. Implementations differ. With ties=\"rows\" this is the "
         "hdbscan package's validity_index, which changes when the rows are shuffled. The default "
-        "is that function's value for rows sorted densest first, and is usually higher: by a median "
-        "of 0.13 on 37 public benchmark sets. Compare values from one implementation only. A "
-        "cluster may have 20,000 rows.",
+        "is that function's value for rows sorted densest first, and is usually higher: by a "
+        "median of 0.13 on 37 public benchmark sets. Compare values from one implementation only. "
+        "A cluster may have 20,000 rows.",
         compares_all="documents", most_unasked=2_000,
         convention="There is one dimension. Of two links that tie, take the one to the denser "
         "point. In a cluster of two, the first is the inner point. With no link between inner "
@@ -266,13 +266,13 @@ _MEASURES = [
     ),
     Measure(
         information.homogeneity, "Homogeneity", "classes", 0, 1, HIGHER,
-        8, "The adjusted Rand index",
+        8, "Other measures",
         r"1 - \frac{H(\text{classes} \mid \text{clusters})}{H(\text{classes})}",
         sklearn="homogeneity_score", note="Singletons score 1, so read it beside completeness.",
     ),
     Measure(
         information.completeness, "Completeness", "classes", 0, 1, HIGHER,
-        8, "The adjusted Rand index",
+        8, "Other measures",
         r"1 - \frac{H(\text{clusters} \mid \text{classes})}{H(\text{clusters})}",
         sklearn="completeness_score", note="One cluster scores 1, so read it beside homogeneity.",
     ),
@@ -286,7 +286,7 @@ _MEASURES = [
     ),
     Measure(
         information.ami, "Adjusted mutual information", "classes", -inf, 1, HIGHER,
-        8, "The adjusted Rand index",
+        8, "Adjusted mutual information",
         r"\frac{I - E[I]}{\left( H(\text{classes}) + H(\text{clusters}) \right) / 2 - E[I]}",
         sklearn="adjusted_mutual_info_score",
         note="I is the mutual information, NMI's numerator. Shuffled labels score 0 on average, "
@@ -295,23 +295,23 @@ _MEASURES = [
     ),
     Measure(
         pairs.pairwise_precision, "Pairwise precision", "classes", 0, 1, HIGHER,
-        8, "All 190 pairs of the departments",
+        8, "Other measures",
         r"\frac{TP}{TP + FP} \text{ over pairs}",
         note="scikit-learn's pair_confusion_matrix counts ordered pairs: twice pair_counts.",
     ),
     Measure(
         pairs.pairwise_recall, "Pairwise recall", "classes", 0, 1, HIGHER,
-        8, "All 190 pairs of the departments",
+        8, "Other measures",
         r"\frac{TP}{TP + FN} \text{ over pairs}",
     ),
     Measure(
         pairs.pairwise_f, "Pairwise F", "classes", 0, 1, HIGHER,
-        8, "All 190 pairs of the departments",
+        8, "Other measures",
         r"\frac{2\,TP}{2\,TP + FP + FN} \text{ over pairs}",
     ),
     Measure(
         pairs.fowlkes_mallows, "Fowlkes-Mallows", "classes", 0, 1, HIGHER,
-        8, "All 190 pairs of the departments",
+        8, "Other measures",
         r"\frac{TP}{\sqrt{(TP + FP)(TP + FN)}} \text{ over pairs}",
         sklearn="fowlkes_mallows_score",
         note="Singletons on both sides are undefined here, and 0 in scikit-learn.",
