@@ -19,6 +19,7 @@ CHAPTERS = ["numeric", "markup", "internet", "tk", "debug", "archiving"]
 MIN_WORDS = 100
 MIN_DOCUMENTS = 2  # a term of one document says nothing about which documents are alike
 ADDRESS = "https://docs.python.org/3.11/library/"
+HTML = Path("/usr/share/doc/python3.11/html")
 
 
 def parse(path: Path) -> BeautifulSoup:
@@ -51,7 +52,8 @@ def sections_of(page: Path) -> Iterator[dict[str, str]]:
         }
 
 
-def build(html: Path, output: Path) -> None:
+def read_pages(html: Path) -> pd.DataFrame:
+    """A row for each document, with its topic, address and text."""
     library = html / "library"
     pages = pd.DataFrame(
         {**section, "topic": chapter}
@@ -62,6 +64,11 @@ def build(html: Path, output: Path) -> None:
     )
     repeat = pages.groupby("document").cumcount()
     pages["document"] += [f" ({n + 1})" if n else "" for n in repeat]
+    return pages
+
+
+def build(html: Path, output: Path) -> None:
+    pages = read_pages(html)
     counts, terms = count_terms(pages["text"], min_documents=MIN_DOCUMENTS)
 
     table = pages[["document", "topic", "url"]]
@@ -74,7 +81,7 @@ def build(html: Path, output: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--html", type=Path, default=Path("/usr/share/doc/python3.11/html"))
+    parser.add_argument("--html", type=Path, default=HTML)
     parser.add_argument("--output", type=Path, default=DATA)
     arguments = parser.parse_args()
     build(arguments.html, arguments.output)

@@ -2,6 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -38,6 +39,17 @@ def test_the_script_rebuilds_the_shipped_collection(tmp_path):
     subprocess.run([sys.executable, script, "--output", tmp_path], check=True)
     for name in WEB_FILES:
         assert (tmp_path / name).read_bytes() == (DATA / name).read_bytes()
+
+
+def test_the_embeddings_are_small_unit_vectors_of_the_same_pages():
+    path, topics = example_path("web_embeddings.csv"), load_web_collection().classes
+    embeddings = pd.read_csv(path, index_col="document") / 1000
+    assert embeddings.index.equals(topics.index) and embeddings.shape[1] == 384
+    assert np.linalg.norm(embeddings, axis=1) == pytest.approx(1, abs=0.002)
+    assert path.stat().st_size < 500_000
+    # Rows that had slipped against their names would not sit beside pages of their own topic.
+    second_nearest = (embeddings @ embeddings.T).to_numpy().argsort(axis=1)[:, -2]
+    assert np.mean(topics.to_numpy()[second_nearest] == topics.to_numpy()) > 0.95
 
 
 def test_the_penguins_are_as_published():
