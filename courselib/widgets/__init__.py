@@ -8,6 +8,7 @@ from courselib.widgets.board.widget import ClusterBoard
 from courselib.widgets.cost_matrix import CostMatrix
 from courselib.widgets.entropy_curve import EntropyCurve
 from courselib.widgets.k_means_stepper import KMeansStepper
+from courselib.widgets.method_picker import MethodPicker
 from courselib.widgets.point_plane import PointPlane
 from courselib.widgets.rule_builder import RuleBuilder
 from courselib.widgets.tree_cutter import TreeCutter
@@ -18,6 +19,7 @@ __all__ = [
     "CostMatrix",
     "EntropyCurve",
     "KMeansStepper",
+    "MethodPicker",
     "PointPlane",
     "RuleBuilder",
     "TreeCutter",

@@ -64,6 +64,14 @@ ANSWERS = {
     "12.8": "b",
     "12.9": "(a)",
     "12.10": "c",
+    "13.1": "k-means",
+    "13.2": 0.06 / (0.04 + 0.06),
+    "13.3": 500 + 14 * log(100),
+    "14.1": "same",
+    "14.2": 4 / 5,
+    "15.1": "falls",
+    "15.2": (11 - 3) / sqrt(4 / 3 + 20 / 3 / 4),
+    "15.4": "c",
 }
 
 
@@ -389,7 +397,7 @@ def test_the_solution_shows_the_working():
     assert f"{ANSWERS['7.2']:.2f}" not in str(check("7.2", 0.1))
 
 
-@pytest.mark.parametrize("name", ["7.9", "13.1", "", None, 7, cl.entropy])
+@pytest.mark.parametrize("name", ["7.9", "99.1", "", None, 7, cl.entropy])
 def test_an_unknown_exercise_is_an_error_that_gives_an_example(name):
     with pytest.raises(ValueError, match=r"7\.2"):
         check(name, 1)

@@ -23,6 +23,9 @@ LESSONS = {
     "10": "your_own_data",
     "11": "luck_or_structure",
     "12": "review",
+    "13": "kinds_of_cluster",
+    "14": "embeddings_and_maps",
+    "15": "report_it_honestly",
 }
 
 

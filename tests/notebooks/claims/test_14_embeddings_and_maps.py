@@ -1,0 +1,116 @@
+"""t-SNE is chaotic, so a seed here also stands for another machine's rounding."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.spatial.distance import pdist
+from sklearn.cluster import HDBSCAN, KMeans
+from sklearn.decomposition import PCA
+from sklearn.metrics import adjusted_rand_score as ari
+from sklearn.metrics import silhouette_score
+from sklearn.neighbors import NearestNeighbors
+
+import courselib as cl
+from courselib.exercises.lessons.embeddings_and_maps import my_agreement
+from tests.support.running import run_cells
+
+SEEDS, ON_THE_MAP = range(10), 0.6
+slow, each_seed = pytest.mark.slow, pytest.mark.parametrize("seed", SEEDS)
+web = cl.load_web_collection()
+topics, tfidf = web.classes, cl.tfidf(web.counts)
+embeddings = pd.read_csv(cl.example_path("web_embeddings.csv"), index_col=0).to_numpy() / 1000
+
+
+@cache
+def lesson():
+    return run_cells(14, "tsne")
+
+
+def jittered(points, seed):
+    return points + 1e-5 * np.random.default_rng(seed).normal(size=points.shape)
+
+
+def kept(data, flat):
+    truly, shown = (NearestNeighbors(n_neighbors=10).fit(x).kneighbors()[1] for x in (data, flat))
+    return np.mean([len(set(a) & set(b)) for a, b in zip(truly, shown, strict=True)])
+
+
+def quoted():
+    yield f"the {len(topics)} pages"
+    yield f"look at {embeddings.shape[1]} dimensions"
+    yield "the first 256 words"  # the model's own limit, which the script that ran it prints
+    yield f"It is above {ON_THE_MAP}"
+
+
+@slow
+@pytest.mark.parametrize("k", [4, 6, 8, 12])
+def test_the_embeddings_lead_with_other_seeds_and_other_k(k):
+    by_words, by_model = (
+        np.mean([ari(topics, cl.kmeans(vectors, k, restarts=2, seed=10 + s)) for s in SEEDS])
+        for vectors in (tfidf, embeddings)
+    )
+    assert by_model > by_words + 0.03
+    assert k < 12 or by_model < 0.65
+
+
+def test_each_topic_leads_a_cluster_of_the_embeddings():
+    clusters = cl.kmeans(embeddings, 6)
+    assert pd.crosstab(clusters, topics.to_numpy()).idxmax(axis=1).is_unique
+
+
+def test_tfidf_has_nearly_as_good_neighbours():
+    by_words, by_model = (my_agreement(x, topics.to_numpy()) for x in (tfidf.toarray(), embeddings))
+    assert by_model - 0.02 < by_words < by_model
+
+
+def test_pca_never_stretches_a_distance():
+    assert (pdist(PCA(2).fit_transform(embeddings)) <= pdist(embeddings) + 1e-9).all()
+
+
+@slow
+@each_seed
+def test_the_map_of_the_pages_keeps_neighbours_and_flatters_only_the_silhouette(seed):
+    flat = lesson().tsne(jittered(embeddings, seed))
+    assert 6.2 < kept(embeddings, flat) < 6.9
+    assert silhouette_score(flat, topics) > 0.35
+    assert ari(topics, KMeans(6, n_init=10, random_state=seed).fit_predict(flat)) > ON_THE_MAP
+
+
+@slow
+def test_a_low_perplexity_breaks_the_pages_into_dozens_of_islets():
+    flat = lesson().tsne(embeddings, perplexity=3)
+    assert HDBSCAN(min_cluster_size=3, copy=True).fit_predict(flat).max() + 1 >= 24
+
+
+@slow
+@each_seed
+def test_an_even_square_gets_islands(seed):
+    square = np.random.default_rng(seed).random((200, 2))
+
+    def clumpiness(points):
+        return silhouette_score(points, KMeans(12, n_init=3, random_state=0).fit_predict(points))
+
+    assert clumpiness(lesson().tsne(square, perplexity=5)) > clumpiness(square) + 0.08
+
+
+@slow
+@each_seed
+def test_sizes_and_distances_are_evened_out(seed):
+    a, b, c = np.random.default_rng(seed).normal(size=(3, 50, 2))
+    three = np.vstack([a, 5 * b + np.array([25, 0]), c + np.array([125, 0])])
+    a, b, c = np.split(lesson().tsne(three, perplexity=15), 3)
+    assert np.sqrt(b.var(axis=0).sum() / a.var(axis=0).sum()) == pytest.approx(1, abs=0.3)
+    to_a, to_c = (np.linalg.norm(x.mean(axis=0) - b.mean(axis=0)) for x in (a, c))
+    assert to_c / to_a < 2.5
+
+
+@slow
+@each_seed
+def test_noise_on_its_map_outscores_the_topics_in_their_embeddings(seed):
+    noise = np.random.default_rng(seed).normal(size=(150, 50))
+    flat = lesson().tsne(noise)
+    found = KMeans(6, n_init=10, random_state=0).fit_predict(flat)
+    assert silhouette_score(flat, found) > 0.3 > silhouette_score(embeddings, topics)
+    assert abs(silhouette_score(noise, found)) < 0.03
