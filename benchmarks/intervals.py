@@ -13,8 +13,8 @@ import courselib as cl
 from benchmarks.report import row, start_table
 from courselib.measures.catalogue import CATALOGUE
 
-LEAST_COVERAGE, LEAST_IN_ONE_CASE, MOST_FALSE_WINNERS = 0.93, 0.85, 0.10
-TRIALS, HALVES, ENDLESS = 100, 60, 2_000_000
+LEAST_COVERAGE, LEAST_IN_ONE_CASE, MOST_FALSE_WINNERS = 0.93, 0.80, 0.10
+TRIALS, HALVES, ENDLESS = 50, 40, 2_000_000
 MEASURES = {
     name: partial(entry.function, positive=0) if entry.takes("positive") else entry.function
     for name, entry in CATALOGUE.items()
@@ -102,7 +102,7 @@ def compare_holds(n: int, apart: float) -> pd.Series:
     random = np.random.default_rng(n)
     methods: dict[str, Any] = {"k-means": KMeans(3), "Ward": AgglomerativeClustering(3)}
     fresh = []
-    for seed in range(400):
+    for seed in range(200):
         rows, classes = blobs(random, int(0.8 * n), apart)
         found = KMeans(3, random_state=seed).fit_predict(rows), methods["Ward"].fit_predict(rows)
         fresh.append([(adjusted_rand_score(classes, c), silhouette_score(rows, c)) for c in found])

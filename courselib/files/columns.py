@@ -19,6 +19,7 @@ MISSING_NUMBERS |= {".", "..", "missing"}
 USUAL_MARK = {",": ".", "\t": ".", ";": ","}  # by separator
 TOTAL = re.compile(r"(.{1,60} )?(sub)?total:?", re.IGNORECASE)
 OUTLINE = re.compile(r"\d+(\.[1-9]\d?)?")
+TICKED = re.compile(r"[1-9]\d?(, ?[1-9]\d?)*")  # the boxes of a question, such as 1,3
 WITH_UNIT = re.compile(r"[-−]?\d[\d.,]* ?([^\s\d.,][^\s\d]{0,7})")
 
 
@@ -84,11 +85,16 @@ def typed_columns(
     text = [find_name(name, [column.name for column in columns]) for name in text]
     shown = {each.marks[0] for each in columns if len(each.marks) == 1 and each.name not in text}
     allowed = decimal or numbers.MARKS
+    lists = [] if decimal == "," else [each for each in columns if _may_be_lists(each)]
     typed = {}
     for column in tracked(columns, "Converting"):
         marks = [mark for mark in column.marks if mark in allowed]
         _warn_if_totals(column)
         if column.name in text:
+            typed[column.name] = column.as_text()
+        elif column in lists and (not marks or "." in shown):
+            advice = f" If they are decimals, pass {option('decimal', ',')}." * bool(marks)
+            warn(f"Kept {column.name!r} as text, taking {_a_list(column)} for a list.{advice}")
             typed[column.name] = column.as_text()
         elif not marks:
             _warn_if_mostly_numbers(column, decimal)
@@ -102,12 +108,27 @@ def typed_columns(
             _warn_if_sections_merge(column)
             mark = marks[0] if len(marks) == 1 else _settle_mark(column, shown, separator)
             typed[column.name] = column.as_numbers(mark)
+    if separator != ";" and all(each in lists for each in columns if each.marks == [","]):
+        for column in lists:
+            if typed[column.name].dtype == float:
+                warn(
+                    f"Read {_a_list(column)} as a decimal. If it lists ticked boxes, pass "
+                    f"{option('text', column.name)}; if not, {option('decimal', ',')}."
+                )
     return typed
 
 
 def looks_like_an_outline(cells: Collection[str]) -> bool:
     """Whether these could be the numbers of sections, where 1.1 and 1.10 differ."""
     return all(map(OUTLINE.fullmatch, cells)) and any("." in cell for cell in cells)
+
+
+def _may_be_lists(column: Column) -> bool:
+    return all(map(TICKED.fullmatch, column.written)) and "," in "".join(column.written)
+
+
+def _a_list(column: Column) -> str:
+    return column.locate(next(cell for cell in column.written if "," in cell))
 
 
 def _settle_mark(column: Column, shown: set[str], separator: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from courselib.files import limits
 from courselib.files.notices import option, warn
+from courselib.files.numbers import is_number
 from courselib.files.rows import Row, tidy
 from courselib.progress import progress
 
@@ -14,6 +15,7 @@ SEPARATORS = "\t;,|"  # on a tie the earlier wins: a comma is likelier than a ta
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 QUOTING = re.compile(r""""[^"]*"|['"]""")
+MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*(?:---|:-|-:))[-|: ]+")
 SAMPLE_LINES, SAMPLE_CHARACTERS = 50, 2_000_000
 
 
@@ -21,7 +23,9 @@ def read_rows(text: str, separator: str | None) -> tuple[list[Row], str]:
     """The rows that are not blank, and the separator between their cells."""
     if hint := EXCEL_HINT.match(text):
         text, separator = text[hint.end() :], separator or hint[1]
+    is_named = separator is not None
     if separator is None:
+        _refuse_markdown(text)
         separator = sniff(text) or ","
     separator = SEPARATOR_NAMES.get(separator, separator)
     if len(separator) != 1 or separator in '"\r\n':
@@ -35,6 +39,8 @@ def read_rows(text: str, separator: str | None) -> tuple[list[Row], str]:
         rows = _rows(text, separator, lines, strict=False)
     finally:
         csv.field_size_limit(usual_limit)
+    if not is_named:
+        _refuse_quoted_lines(rows[:SAMPLE_LINES])
     # Between bare commas, one cell too many may be half of a number such as 1,5.
     if (separator != "," or text.startswith('"')) and _has_unheaded_names(rows):
         warn("The header is one cell short, as R writes it, so the first column names the rows.")
@@ -79,6 +85,34 @@ def _rows(text: str, separator: str, lines: int, strict: bool) -> list[Row]:
             line = reader.line_num + 1
             advance(1 / lines)
     return rows
+
+
+def _refuse_markdown(text: str) -> None:
+    """Only the lines before any quotation mark count, since a quoted cell may hold Markdown."""
+    start = text[:SAMPLE_CHARACTERS].partition('"')[0].splitlines()[:SAMPLE_LINES]
+    for line, written in enumerate(start, start=1):
+        if MARKDOWN_RULE.fullmatch(written):
+            raise ValueError(
+                f"it is a Markdown table. Delete the dashes on line {line}, and the rest can be "
+                "read as it is."
+            )
+
+
+def _refuse_quoted_lines(rows: list[Row]) -> None:
+    """A spreadsheet that opened a CSV file as one column saves each line as one quoted cell."""
+    cells = [str(row.filled[0]) for row in rows]
+    if len(rows) < 2 or any(len(row.filled) > 1 for row in rows):
+        return
+    if " " in cells[0] and all(map(is_number, cells[1:])):  # "length, cm" over "1,5"
+        return
+    bare = [QUOTING.sub("q", cell) for cell in cells]
+    for inner in SEPARATORS:
+        if inner in bare[0] and len({cell.count(inner) for cell in bare}) == 1:
+            raise ValueError(
+                f"each whole line is in quotes, as in {cells[0][:40]!r}, and so is one cell. Split "
+                "it with a spreadsheet's Text to Columns and save it again, or pass "
+                f"{option('separator', ',')} if it is one column."
+            )
 
 
 def _has_unheaded_names(rows: list[Row]) -> bool:

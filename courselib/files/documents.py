@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -57,17 +58,19 @@ def read_documents(folder: str | os.PathLike[str], *, encoding: str | None = Non
     """
     root = Path(folder).expanduser()
     names = _document_names(root)
+    counts, terms = count_terms(_texts(root, names, encoding))
+    has_words = counts.sum(axis=1) > 0
+    if not has_words.all():
+        wordless = list(compress(names, ~has_words))
+        warn(
+            f"Passed over {plural(len(wordless), 'file')} with no words to count: "
+            f"{name_some(wordless)}. Numbers and common English words are not counted."
+        )
+        counts, names = counts[has_words], list(compress(names, has_words))
     pages = pd.DataFrame(
         {"topic": _topics(names), "url": [(root / name).resolve().as_uri() for name in names]},
         index=pd.Index(names, name="document"),
     )
-    counts, terms = count_terms(_texts(root, names, encoding))
-    empty = pages.index[counts.sum(axis=1) == 0]
-    if len(empty):
-        raise ValueError(
-            f"No words to count in {name_some(empty)} (numbers and common English words are "
-            f"not counted). Move such files out of {root}."
-        )
     return Collection(counts, terms, pages)
 
 

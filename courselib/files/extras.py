@@ -1,12 +1,16 @@
-"""Rows that are in a file but are not data: comments, types, footnotes and totals."""
+"""Rows that are in a file but are not data: comments, types, questions, footnotes and totals."""
 
+from math import isclose
+
+from courselib.files.columns import ALWAYS_MISSING, MISSING_NUMBERS
 from courselib.files.notices import warn
-from courselib.files.numbers import is_number
+from courselib.files.numbers import MARKS, Cell, is_number, parse
 from courselib.files.rows import SAMPLE_ROWS, Row, cells_at, heads_numbers, is_data
 from courselib.messages import name_some
 
 TOTALS = {"total", "totals", "grand total", "subtotal"}
 SUMMARIES = TOTALS | {"sum", "mean", "average"}
+SUM_TOLERANCE = 1e-3  # a sum may be of numbers that were rounded afterwards
 ORANGE_TYPES = {"c", "d", "s", "t", "continuous", "discrete", "string", "time"}
 ORANGE_ROLES = {"class", "meta", "ignore", "weight"}
 
@@ -54,6 +58,16 @@ def without_types(head: Row, body: list[Row]) -> list[Row]:
     return body
 
 
+def without_questions(body: list[Row]) -> list[Row]:
+    """Below the header, Qualtrics writes the questions' wording, and a line of its own codes."""
+    for place, row in enumerate(body[:2]):
+        if all(str(cell).startswith('{"ImportId"') for cell in row.filled):
+            lines = " and ".join(str(each.line) for each in body[: place + 1])
+            warn(f"Left out line {lines}, as a survey's wording and codes for its questions.")
+            return body[place + 1 :]
+    return body
+
+
 def without_footers(head: Row, body: list[Row]) -> list[Row]:
     extras = []
     while len(body) > 1 and (_is_footnote(body[-1], head, body[-2]) or _is_total(body)):
@@ -62,6 +76,12 @@ def without_footers(head: Row, body: list[Row]) -> list[Row]:
         first = extras[-1]
         warn(
             f"Left out line {first.line} ({first.filled[0]!r}) to the end, as a footnote or total."
+        )
+    elif len(body) > 1 and _word(body[-1]) in SUMMARIES - TOTALS and _stands_alone(body):
+        row = body[-1]
+        warn(
+            f"Kept the row with {row.filled[0]!r} on line {row.line}. If it adds up other rows, "
+            "delete it."
         )
     if not any(map(is_number, head.filled)):
         if repeats := [row.line for row in body if row.cells == head.cells]:
@@ -79,8 +99,46 @@ def _is_footnote(row: Row, head: Row, above: Row) -> bool:
 
 def _is_total(body: list[Row]) -> bool:
     row = body[-1]
-    first, *rest = row.filled
-    word = str(first).casefold().rstrip(":")
-    if word not in (SUMMARIES if "" in row.cells else TOTALS) or not all(map(is_number, rest)):
-        return False
-    return cells_at(body, row.cells.index(first)).count(first) == 1
+    has_gaps = any(map(_is_gap, row.cells))
+    if _word(row) in (SUMMARIES if has_gaps else TOTALS):
+        rest = row.filled[1:]
+        if all(is_number(cell) or _is_gap(cell) for cell in rest) and _stands_alone(body):
+            return True
+    return _holds_sums(body, has_gaps) and _stands_alone(body)
+
+
+def _holds_sums(body: list[Row], has_gaps: bool) -> bool:
+    """Whether each number in the last row adds up its column, and that is hardly by chance."""
+    *above, row = body
+    is_telling = False
+    for place, cell in enumerate(row.cells):
+        if not is_number(cell):
+            continue
+        cells = [cell, *(each for each in cells_at(above, place) if not _is_gap(each))]
+        marks = (mark for mark in MARKS if all(is_number(each, mark) for each in cells))
+        for total, *parts in ([parse(each, mark) for each in cells] for mark in marks):
+            if isclose(total, sum(parts), rel_tol=SUM_TOLERANCE):
+                break
+        else:
+            return False
+        # 1, 2, 3 is a sum too. More parts, more digits or a gap in the row rule out such luck.
+        is_unlikely = len(parts) - parts.count(0) > 2 or len(f"{abs(total):g}") > 2 or has_gaps
+        is_telling |= is_unlikely and abs(total) > max(map(abs, parts), default=abs(total))
+    return is_telling
+
+
+def _stands_alone(body: list[Row]) -> bool:
+    """Whether the words in the last row are its own, and no other row's labels."""
+    return all(
+        cells_at(body, place).count(cell) == 1
+        for place, cell in enumerate(body[-1].cells)
+        if not is_number(cell) and not _is_gap(cell)
+    )
+
+
+def _word(row: Row) -> str:
+    return str(row.filled[0]).casefold().rstrip(":")
+
+
+def _is_gap(cell: Cell) -> bool:
+    return cell in ALWAYS_MISSING or str(cell).casefold() in MISSING_NUMBERS

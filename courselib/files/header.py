@@ -2,7 +2,12 @@
 
 from collections import Counter
 
-from courselib.files.extras import without_comments, without_footers, without_types
+from courselib.files.extras import (
+    without_comments,
+    without_footers,
+    without_questions,
+    without_types,
+)
 from courselib.files.notices import FENCE, fence_error, option, warn
 from courselib.files.numbers import Cell, is_number
 from courselib.files.rows import SAMPLE_ROWS, Row, heads_numbers, is_data
@@ -27,7 +32,7 @@ def find_table(rows: list[Row], header: int | None) -> tuple[list[int], dict[str
             warn(f"Took line {head.line} as the header, and passed over what is above it.")
         elif header is None and all(map(is_number, head.filled)):
             warn(f"Took the numbers on line {head.line} as the header; see {option('header', 0)}.")
-    body = without_footers(head, without_types(head, body))
+    body = without_footers(head, without_types(head, without_questions(body)))
     if not body:
         raise ValueError(f"there are no rows below the header on line {head.line}.")
     return [row.line for row in body], _columns(head, body)

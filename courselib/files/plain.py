@@ -9,6 +9,7 @@ import warnings
 from codecs import BOM_UTF8
 from collections.abc import Collection
 from itertools import islice
+from math import isclose
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ import pandas as pd
 
 from courselib.files import delimited, limits
 from courselib.files.columns import USUAL_MARK, Column, looks_like_an_outline
-from courselib.files.extras import SUMMARIES
+from courselib.files.extras import SUM_TOLERANCE, SUMMARIES
 from courselib.files.header import find_table
 from courselib.files.notices import TableWarning, find_name
 from courselib.files.rows import SAMPLE_ROWS
@@ -66,11 +67,17 @@ def read_plain(
 
     last_words = {str(cell).strip().casefold().rstrip(":") for cell in table.iloc[-1]}
     has_extras = table.notna().to_numpy().sum(axis=1).min() < 2
-    if has_extras or last_words & SUMMARIES or any(table[n].abs().max() >= EXACT for n in numbers):
+    has_total = last_words & SUMMARIES or any(_ends_in_its_sum(table[name]) for name in numbers)
+    if has_extras or has_total or any(table[name].abs().max() >= EXACT for name in numbers):
         return None  # a blank row, a footnote, a total or a code
     every_line = range(2, len(table) + 2)
     columns = [Column(name, cells, every_line, missing) for name, cells in sample.items()]
     return [column.continued(table.pop(column.name)) for column in columns], separator
+
+
+def _ends_in_its_sum(column: pd.Series) -> bool:
+    last, above = column.iloc[-1], column.iloc[:-1]
+    return isclose(last, above.sum(), rel_tol=SUM_TOLERANCE) and abs(last) > above.abs().max()
 
 
 def _number_pattern(cells: list, mark: str, separator: str) -> str | None:

@@ -55,7 +55,7 @@ def _read_rows(content: bytes, name: str | None) -> list[Row]:
         for cell in _cells(results[sheet.title]):
             if (cell.row, cell.column) in formulas:
                 _put(rows, cell.row, cell.column, _result(cell))
-    _fill_merged_cells(rows, sheet)
+    _fill_merged_cells(rows, _merged_ranges(content, sheet.title))
 
     width = max(map(len, rows.values()), default=0)
     limits.check_size(width * len(rows), len(rows))
@@ -130,12 +130,21 @@ def _result(cell: Any) -> Cell:
     return "" if cell.value is None else _content(cell)
 
 
-def _fill_merged_cells(rows: dict[int, list[Cell]], sheet: Any) -> None:
+def _merged_ranges(content: bytes, title: str) -> list[bytes]:
+    """A sheet that is read row by row lists no merged cells, so they are sought in its XML."""
+    from openpyxl.reader.workbook import WorkbookParser
+
+    with ZipFile(io.BytesIO(content)) as archive:
+        parser = WorkbookParser(archive, "xl/workbook.xml", keep_links=False)
+        parser.parse()
+        parts = {sheet.name: link.target for sheet, link in parser.find_sheets()}
+        return MERGED_RANGE.findall(archive.read(parts[title]))
+
+
+def _fill_merged_cells(rows: dict[int, list[Cell]], ranges: list[bytes]) -> None:
     """A cell merged down several rows belongs to each of them, but is stored only in the first."""
     from openpyxl.utils import range_boundaries
 
-    with sheet._get_source() as source:  # a sheet that is read row by row lists no merged cells
-        ranges = MERGED_RANGE.findall(source.read())
     last_line = max(rows, default=0)
     for merged in ranges:
         column, top, _, bottom = range_boundaries(merged.decode())

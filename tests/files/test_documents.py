@@ -119,7 +119,7 @@ def test_a_combining_accent_is_the_same_letter(tmp_path):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"a.txt": "cats", "b.txt": "", "c.html": "<p>the 42</p>"}, r"in 'b\.txt', 'c\.html'"),
+        ({"b.txt": "", "c.html": "<p>the 42</p>"}, "None of the documents"),
         ({"a.txt": ""}, "None of the documents"),
         ({"a.pdf": "cats"}, r"no \.txt"),
         ({"pets/a.txt": "cats", "readme.txt": "notes"}, r"readme\.txt' would have none"),
@@ -144,3 +144,11 @@ def test_tfidf_follows_its_formula_and_stays_sparse():
     first = np.array([2, 1 + math.log(3 / 2)])
     assert isinstance(weights, csr_array)
     np.testing.assert_allclose(weights.toarray(), [first / np.linalg.norm(first), [1, 0]])
+
+
+def test_a_file_with_no_words_is_passed_over_and_named(tmp_path):
+    files = {"x/a.txt": "cats", "x/b.txt": "", "y/c.txt": "dogs", "z/d.html": "<p>the 42", "e.txt": "\n"}
+    with pytest.warns(TableWarning, match="Passed over 3 files.*'e.txt', 'x/b.txt', 'z/d.html'"):
+        documents = read_documents(write(tmp_path, files))
+    assert documents.classes.to_dict() == {"x/a.txt": "x", "y/c.txt": "y"}
+    assert documents.counts.toarray().tolist() == [[1, 0], [0, 1]]

@@ -81,6 +81,7 @@ def test_what_pandas_writes_is_read_back_the_quick_way(tmp_path, saving):
     assert_both_agree(path, text="count", missing=["a", str(TABLE["x"][220])])
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, max_examples=100)
 @given(
     st.sampled_from([1, 210, 230]), st.integers(0, 3), st.sampled_from(ODD_CELLS),
