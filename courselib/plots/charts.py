@@ -1,43 +1,52 @@
 """Charts of scores."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from courselib.messages import plural
-from courselib.plots.picture import Picture, canvas, listed, marker, roughly, short
+from courselib.plots.names import captions, short
+from courselib.plots.picture import Picture, canvas, fit_ticks, listed, marker, roughly
 from courselib.score import Score
 from courselib.views.palette import FAINT, INK, MIST, SLATE, colour
 
 DASHES = "-", "--", ":", "-."
+MOST_ACROSS = 4
 LABEL_WIDTH = 0.12  # of a bar's number, as a share of the longest bar
 GREYS = SLATE, MIST
 
 
 def curves(table: pd.DataFrame | pd.Series, ylabel: str) -> Picture:
     """A line for each column, against the index."""
-    table = pd.DataFrame(table)
-    with canvas(8.5) as figure:
+    table = _numbers(table, "curves")
+    names = captions(table.columns, 40)
+    across = max(1, min(4, len(names), 76 // (max(map(len, names)) + 7)))
+    with canvas(8.5, 4.2 + 0.3 * ((len(names) - 1) // across)) as figure:
         axes = figure.subplots()
-        for position, (_, values) in enumerate(table.items()):
-            _line(axes, values, position)
-        axes.set_ylabel(ylabel)
-        if table.shape[1] > 1:
-            figure.legend(loc="outside upper center", ncols=min(table.shape[1], 4))
+        lines = [_line(axes, values, at) for at, (_, values) in enumerate(table.items())]
+        axes.set_ylabel(*captions([ylabel], 48))
+        if len(names) > 1:
+            figure.legend(lines, names, loc="outside upper center", ncols=across)
     return Picture(figure, f"Line chart of {_courses(table, ylabel)}.")
 
 
 def panels(table: pd.DataFrame) -> Picture:
     """A small chart for each column, against the index, for scores on different scales."""
-    with canvas(10, 3.4) as figure:
-        row = figure.subplots(1, table.shape[1], squeeze=False)[0]
-        for axes, (name, values) in zip(row, table.items(), strict=True):
-            _line(axes, values, 0)
-            axes.set_title(short(name, 90 // len(row)))
+    table = _numbers(table, "panels")
+    count = table.shape[1]
+    down = -(-count // MOST_ACROSS)
+    across = -(-count // down)
+    with canvas(10, 0.8 + 2.6 * down) as figure:
+        titles = captions(table.columns, 84 // across - 4)
+        for at, (_, values) in enumerate(table.items()):
+            axes = figure.add_subplot(down, across, at + 1, title=titles[at])
+            _line(axes, values, 0, room=80 // across)
     return Picture(figure, f"Line charts, side by side, of {_courses(table, 'scores')}.")
 
 
@@ -49,22 +58,22 @@ def bars(
     marks: Mapping[str, float] | None = None,
 ) -> Picture:
     """A bar for each row, stacked from its columns, and a line at each of `marks`."""
-    table = pd.DataFrame(table)
-    with canvas(9, 1.6 + 0.36 * len(table)) as figure:
+    table = _numbers(table, "bars")
+    with canvas(9, 1.6 + 0.36 * max(len(table), table.shape[1] - 2)) as figure:
         axes, rows, left = figure.subplots(), np.arange(len(table)), np.zeros(len(table))
-        for position, (name, values) in enumerate(table.items()):
+        for position, (_, values) in enumerate(table.items()):
             shade = colour(3 + table.shape[1] - position)  # not the colours of A and B
-            axes.barh(rows, values, left=left, color=shade, label=short(name))
-            left = left + values.to_numpy()
+            axes.barh(rows, values, left=left, color=shade)
+            left = left + values.fillna(0).to_numpy()
         totals = [f"{total:,.{digits}f}" for total in left]
         label_bars(axes, left, totals, marks or {})
-        axes.set_yticks(rows, [short(name, 48) for name in table.index])
-        axes.set_xlabel(xlabel)
+        axes.set_yticks(rows, captions(table.index, 48 if table.shape[1] == 1 else 36))
+        axes.set_xlabel(*captions([xlabel], 80))
         axes.margins(x=0.12)
         axes.invert_yaxis()
         _mark(axes, marks or {})
         if table.shape[1] > 1:
-            figure.legend(loc="outside right upper")
+            figure.legend(axes.containers, captions(table.columns), loc="outside right upper")
     lengths = listed(
         f"{short(name, 48)}: {total}{_parts(row, digits)}"
         for (name, row), total in zip(table.iterrows(), totals, strict=True)
@@ -76,14 +85,17 @@ def histogram(
     values: ArrayLike, xlabel: str, ylabel: str, *, marks: Mapping[str, float] | None = None
 ) -> Picture:
     """How often each score occurs, on a logarithmic scale so that the rare best ones show."""
+    values = _numbers(np.ravel(values), "histogram").dropna().to_numpy()[:, 0]
+    if np.allclose(values, values[0], rtol=1e-12, atol=0):  # too close for bins between them
+        values = np.full_like(values, values[0])
     with canvas(9, 3.8) as figure:
         axes = figure.subplots()
-        axes.hist(np.asarray(values), bins=70, log=True, color=colour(4))
-        axes.set(xlabel=xlabel, ylabel=ylabel)
+        axes.hist(values, 70, log=True, color=colour(4))
+        axes.set(xlabel=captions([xlabel], 80)[0], ylabel=captions([ylabel], 48)[0])
         axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.minorticks_off()
         _mark(axes, marks or {})
-    low, middle, high = map(roughly, np.nanpercentile(np.asarray(values), [0, 50, 100]))
+    low, middle, high = map(roughly, np.percentile(values, [0, 50, 100]))
     spread = f"They run from {low} to {high}, and half are below {middle}."
     return Picture(figure, f"Histogram of {ylabel} by {xlabel}. {spread}{_marked(marks)}")
 
@@ -106,9 +118,7 @@ def silhouettes(score: Score) -> Picture:
             score, color=colour(5), linestyle="--", linewidth=1.8, label=f"mean {score:.3f}"
         )
         axes.axhline(0, color=FAINT, linewidth=1)
-        rooms = 100 * groups.sizes // len(values)  # in letters
-        names = [short(name, room) for name, room in zip(groups.names, rooms, strict=True)]
-        axes.set_xticks((edges[:-1] + edges[1:]) / 2, names)
+        fit_ticks(axes, (edges[:-1] + edges[1:]) / 2, groups.names, room=90)
         axes.set(xlabel="documents, by cluster", ylabel="silhouette")
         figure.legend(loc="outside upper right")
     means = listed(
@@ -128,6 +138,17 @@ def label_bars(axes: Axes, ends: ArrayLike, texts: list[str], marks: Mapping[str
             if start <= mark < start + width:
                 start = mark
         axes.annotate(text, (start, row), (5, 0), textcoords="offset points", va="center")
+
+
+def _numbers(table: Any, chart: str) -> pd.DataFrame:
+    """The table as numbers. One that is infinite has no place on an axis, and leaves a gap."""
+    try:
+        numbers = pd.DataFrame(table).astype(float).replace([np.inf, -np.inf], np.nan)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{chart} draws a table of numbers ({error}).") from None
+    if not numbers.notna().to_numpy().any():
+        raise ValueError(f"{chart} has no numbers to draw.")
+    return numbers
 
 
 def _courses(table: pd.DataFrame, quantity: str) -> str:
@@ -162,21 +183,23 @@ def _marked(marks: Mapping[str, float] | None) -> str:
     )
 
 
-def _line(axes: Axes, values: pd.Series, position: int) -> None:
-    few = len(values) <= 30
-    axes.plot(
-        values.index, values.to_numpy(), DASHES[position % len(DASHES)],
-        label=short(values.name, 40),
+def _line(axes: Axes, values: pd.Series, position: int, room: int = 76) -> Line2D:
+    few, has_scale = len(values) <= 30, values.index.dtype.kind in "iufM"
+    places = values.index if has_scale else np.arange(len(values))
+    (line,) = axes.plot(
+        places, values.to_numpy(), DASHES[position % len(DASHES)],
         color=colour(position), marker=marker(position) if few else None,
     )  # fmt: skip
-    axes.set_xlabel(str(values.index.name or ""))
+    if not has_scale:
+        fit_ticks(axes, places, values.index, room)
+    axes.set_xlabel(*captions([values.index.name or ""], room))
     axes.grid(color=FAINT, linewidth=0.5)
     if values.index.dtype.kind == "i":
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    return line
 
 
 def _mark(axes: Axes, marks: Mapping[str, float]) -> None:
-    for name, value in marks.items():
+    for name, value in zip(captions(marks, 40), marks.values(), strict=True):
         axes.axvline(value, color=INK, linestyle="--", linewidth=1.3, zorder=2)
-        name = short(name, 40)
         axes.text(value, 1.01, name, transform=axes.get_xaxis_transform(), ha="center", va="bottom")

@@ -3,7 +3,8 @@
 import numpy as np
 
 from courselib.clustering.tree import Tree
-from courselib.plots.picture import Picture, canvas, short
+from courselib.plots.names import captions, short
+from courselib.plots.picture import Picture, canvas
 from courselib.views.palette import GREY, PALE_BLUE, colour
 
 MOST_LEAVES = 40
@@ -38,11 +39,13 @@ def tree(tree: Tree) -> Picture:
             return short(tree.documents[branch])
         return f"node {nodes[branch - n]}: {linkage[branch - n, 3]:,.0f} documents"
 
+    leaves = np.setdiff1d(children[shown], n + np.array(shown)).tolist()
+    drawn_as = dict(zip(leaves, captions(map(leaf_name, leaves), 32), strict=True))
     with canvas(10, 0.3 * min(n, MOST_LEAVES) + 0.2) as figure:
         axes = figure.subplots()
         drawn = dendrogram(
-            linkage, MOST_LEAVES, "lastp", ax=axes, orientation="left", leaf_label_func=leaf_name,
-            leaf_font_size=13, leaf_rotation=0, link_color_func=lambda _: GREY,
+            linkage, MOST_LEAVES, "lastp", ax=axes, orientation="left", leaf_font_size=13,
+            leaf_label_func=drawn_as.get, leaf_rotation=0, link_color_func=lambda _: GREY,
         )  # fmt: skip
         heights = np.empty(2 * n - 1)
         heights[drawn["leaves"]] = 5 + 10 * np.arange(len(shown) + 1)  # where SciPy puts them

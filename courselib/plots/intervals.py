@@ -8,7 +8,8 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from courselib.measures.catalogue import Measure
-from courselib.plots.picture import Picture, canvas, listed, roughly, short
+from courselib.plots.names import captions, short
+from courselib.plots.picture import Picture, canvas, listed, roughly
 from courselib.views.palette import AMBER, FAINT, INK, NAVY, RED, colour
 
 MOST_ACROSS = 3
@@ -59,7 +60,7 @@ def method_intervals(
                 )
             better = "higher" if measure.higher_is_better else "lower"
             axes.set_xlabel(f"{measure.title}\n({better} is better)", fontsize=12)
-            axes.set_yticks(range(len(methods)), [short(method) for method in methods])
+            axes.set_yticks(range(len(methods)), captions(methods))
             axes.set_ylim(len(methods) - 0.5, -0.6)
             axes.xaxis.set_major_locator(MaxNLocator(4))
             axes.grid(axis="x", color=FAINT, linewidth=0.5)

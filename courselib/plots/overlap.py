@@ -8,7 +8,8 @@ from matplotlib.patches import Patch
 
 from courselib.contingency import contingency
 from courselib.labels import Labels, read_labels
-from courselib.plots.picture import Picture, canvas, listed, short
+from courselib.plots.names import captions, short
+from courselib.plots.picture import Picture, canvas, fit_ticks, listed
 from courselib.views.palette import NAVY, PALE, colour
 
 MOST_GROUPS, MOST_PAIRED = 50, 200
@@ -24,18 +25,26 @@ def class_mix(classes: Labels, clusters: "Labels | pd.DataFrame") -> Picture:
     """A bar for each cluster, divided by class; a panel for each column of a DataFrame."""
     clusterings = dict(clusters.items()) if isinstance(clusters, pd.DataFrame) else {"": clusters}
     tables = {name: contingency(classes, labels) for name, labels in clusterings.items()}
+    if not tables:
+        raise ValueError("class_mix needs at least one clustering.")
     if any(max(len(t.classes), len(t.clusters)) > MOST_GROUPS for t in tables.values()):
         raise ValueError(f"class_mix draws up to {MOST_GROUPS} classes and clusters.")
     widths = [len(table.clusters) for table in tables.values()]
-    with canvas(min(10, 3.5 + 1.1 * sum(widths)), 4) as figure:
+    classes_shown = captions(next(iter(tables.values())).classes)
+    inches, legend = min(10, 3.5 + 1.1 * sum(widths)), 6 + max(map(len, classes_shown))
+    inches = min(10, inches + max(0, legend - 20) / 9)
+    room = (9 * inches - legend - 6) / sum(widths)  # for each bar, in letters
+    with canvas(inches, max(4, 0.8 + 0.29 * len(classes_shown))) as figure:
         row = figure.subplots(1, len(tables), sharey=True, width_ratios=widths, squeeze=False)[0]
-        for axes, (name, table) in zip(row, tables.items(), strict=True):
+        titles = captions(tables, 24 if len(tables) < 4 else 72 // len(tables))
+        for axes, title, table in zip(row, titles, tables.values(), strict=True):
             _stack(axes, table.to_frame())
-            axes.set(title=short(name), xlabel="cluster")
+            k = len(table.clusters)
+            fit_ticks(axes, np.arange(k), table.clusters, room * k)
+            axes.set(title=title, xlabel="cluster")
         row[0].set_ylabel("documents")
         row[0].yaxis.get_major_locator().set_params(integer=True)
-        names = map(short, table.classes)
-        figure.legend(row[0].containers, names, title="class", loc="outside right upper")
+        figure.legend(row[0].containers, classes_shown, title="class", loc="outside right upper")
     return Picture(
         figure,
         "A bar for each cluster, divided by class. "
@@ -53,7 +62,7 @@ def pair_grid(classes: Labels, clusters: Labels) -> Picture:
     order = np.lexsort([found.codes, actual.codes])
     same_class, same_cluster = (np.equal.outer(*[p.codes[order]] * 2) for p in (actual, found))
     kinds = np.ma.masked_where(~np.tri(n, k=-1, dtype=bool), same_class + 2 * same_cluster)
-    names = order.astype(str) if actual.index is None else actual.index[order].map(short)
+    names = np.array(captions(actual.documents))[order]
     with canvas(8.5, 5.6) as figure:
         axes, shades = figure.subplots(), ListedColormap(list(KINDS_OF_PAIR.values()))
         axes.pcolormesh(kinds[1:, :-1], cmap=shades, vmin=0, vmax=3, edgecolors="white", lw=0.6)
@@ -88,4 +97,3 @@ def _stack(axes: Axes, counts: pd.DataFrame) -> None:
         ink = "black" if position else "white"
         axes.bar_label(drawn, texts, label_type="center", color=ink, size=12)
         bottom = bottom + row
-    axes.set_xticks(columns, counts.columns.map(short))

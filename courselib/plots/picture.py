@@ -8,9 +8,14 @@ from numbers import Real
 from typing import Any
 
 import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from numpy.typing import ArrayLike
 
+from courselib.plots.names import captions, lend_fonts
+from courselib.plots.names import short as short
 from courselib.views.formula import as_html
 from courselib.views.palette import COLOURS
 from courselib.views.palette import FAINT as FAINT
@@ -36,6 +41,7 @@ IN_WORDS = (
     '<summary style="cursor:pointer">The figure in words</summary>{}</details>'
 )
 MOST_LISTED = 12
+UPRIGHT_WIDTH = 2  # of a line of text on its side, in letters
 
 
 class Picture:
@@ -71,7 +77,31 @@ class Picture:
 def canvas(width: float = 10, height: float = 4.2) -> Iterator[Figure]:
     """A figure in the course's style, leaving the reader's own matplotlib settings alone."""
     with matplotlib.style.context(["default", STYLE]):
-        yield Figure(figsize=(width, height))
+        figure = Figure(figsize=(width, height))
+        yield figure
+        lend_fonts(figure)
+
+
+def fit_ticks(axes: Axes, places: ArrayLike, names: Iterable[object], room: float) -> None:
+    """Name places along the bottom of a chart that is `room` letters wide.
+
+    Names that do not fit side by side stand upright, and the figure grows to hold them. Where
+    places are too close even for that, the later name is left out.
+    """
+    places, texts = np.asarray(places), captions(names)
+    span = places[0] + places[-1] if places[0] > 0 else places[-1] + 1
+    letters = places * room / span
+    widths = np.array([len(text) + 1 for text in texts])
+    if (np.diff(letters) >= (widths[1:] + widths[:-1]) / 2).all():
+        axes.set_xticks(places, texts)
+        return
+    kept = [0]
+    for at in range(1, len(texts)):
+        if letters[at] - letters[kept[-1]] >= UPRIGHT_WIDTH:
+            kept.append(at)
+    axes.set_xticks(places[kept], [texts[at] for at in kept], rotation=90, size=11)
+    figure: Any = axes.figure
+    figure.set_figheight(max(figure.get_figheight(), 3.6 + 0.08 * widths.max()))
 
 
 def marker(position: int) -> str:
@@ -97,15 +127,3 @@ def roughly(value: Any) -> str:
     if not isinstance(value, Real):
         return short(value)
     return f"{value:,.0f}" if abs(float(value)) >= 100 else f"{round(float(value), 9):z.3g}"
-
-
-def short(name: object, room: int = 24) -> str:
-    """A user's name for something, on one line. Both ends stay, since names often differ last.
-
-    >>> short("reports/2024/summary.txt", 11), short("two\\nlines"), short("tiny", 0)
-    ('repor…y.txt', 'two lines', '')
-    """
-    text = " ".join(str(name).split())
-    if len(text) <= room:
-        return text
-    return f"{text[: room // 2]}…{text[len(text) - (room - 1) // 2 :]}" if room > 1 else ""

@@ -11,7 +11,8 @@ from courselib.algebra.vectors import dense
 from courselib.contingency import contingency
 from courselib.labels import Labels, Partition
 from courselib.messages import plural
-from courselib.plots.picture import Picture, canvas, listed, marker, roughly, short
+from courselib.plots.names import captions, short
+from courselib.plots.picture import Picture, canvas, listed, marker, roughly
 from courselib.table import Data, Table, read_clustered, read_data
 from courselib.views.palette import INK, colour
 
@@ -37,15 +38,16 @@ def scatter(
     down = -(-len(clusterings) // across)
     with canvas(10 if across > 1 else 7.5, 0.6 + 4 * down) as figure:
         panels = figure.subfigures(down, across, squeeze=False).ravel()
-        for panel, (title, groups) in zip(panels, groupings.items(), strict=False):
+        titles = captions(groupings, 66 // across)
+        for panel, title, groups in zip(panels, titles, groupings.values(), strict=False):
             axes = panel.subplots()
             _draw_points(axes, points, groups, _matched(groups, first), errors)
             if len(table) <= MOST_NAMED:
                 _name_points(axes, points, groups, table)
-            axes.set(title=short(title, 66 // across), xlabel=xlabel, ylabel=ylabel)
+            axes.set(title=title, xlabel=xlabel, ylabel=ylabel)
             axes.set_aspect("equal", adjustable="datalim")
             if 1 < groups.k <= MOST_IN_LEGEND:
-                names = groups.names.map(short)
+                names = captions(groups.names)
                 fit = max(1, min(5, 84 // across // (max(map(len, names)) + 5)))
                 panel.legend(
                     axes.get_legend_handles_labels()[0], names, loc="outside lower center",
@@ -82,25 +84,26 @@ def _in_words(title: str, points: np.ndarray | None, groups: Partition) -> str:
 
 
 def _in_the_plane(table: Table) -> tuple[np.ndarray, list[str]]:
-    vectors, names = table.vectors, table.columns.map(short).tolist()
+    vectors, names = table.vectors, captions(table.columns[:3])
     if len(names) == 1:
         return np.c_[dense(vectors), np.zeros(len(table))], [*names, ""]
     if len(names) == 2 or len(table) < 3:
         return dense(vectors[:, :2]), names[:2]
     from sklearn.decomposition import PCA
 
-    points = PCA(2, svd_solver="arpack", random_state=0).fit_transform(vectors)
+    points = np.zeros((len(table), 2))
+    if (dense(vectors.max(axis=0)) > dense(vectors.min(axis=0))).any():  # equal rows have no axes
+        points = PCA(2, svd_solver="arpack", random_state=0).fit_transform(vectors)
     return points, ["first principal component", "second principal component"]
 
 
 def _name_points(axes: Axes, points: np.ndarray, groups: Partition, table: Table) -> None:
     """Each name goes on the side away from the centroid, clear of its spoke."""
     spokes = points - Centred(points, groups).centroids[groups.codes]
-    for name, point, angle in zip(table.documents, points, np.arctan2(*spokes.T), strict=True):
+    names = captions(table.documents)
+    for name, point, angle in zip(names, points, np.arctan2(*spokes.T), strict=True):
         offset = 14 * np.sin(angle), 14 * np.cos(angle)
-        axes.annotate(
-            short(name), point, offset, textcoords="offset points", ha="center", va="center"
-        )
+        axes.annotate(name, point, offset, textcoords="offset points", ha="center", va="center")
     axes.margins(0.1)
 
 

@@ -9,7 +9,8 @@ from courselib.algebra.centroids import Centred
 from courselib.algebra.vectors import dense
 from courselib.labels import Labels, Partition
 from courselib.messages import plural
-from courselib.plots.picture import Picture, canvas, listed, short
+from courselib.plots.names import captions, short
+from courselib.plots.picture import Picture, canvas, listed
 from courselib.table import Data, Table, read_clustered, read_data
 from courselib.views.palette import FAINT, INK, PALE, colour
 
@@ -35,6 +36,9 @@ def heatmap(
     sizes = np.array([len(rows) for rows in members.values()])
     named = len(values) <= MOST_NAMED
     widths = sizes if named else sizes.clip(min=len(values) / 12)  # room for each title
+    shown = np.sort(np.concatenate(list(members.values())))
+    documents = dict(zip(shown, captions(table.documents[shown]), strict=True))
+    letters = min(56, 70 - max(map(len, headings)) - len(sizes))  # for all the titles
     with canvas(10, 2 + 0.36 * len(attributes)) as figure:
         row = figure.subplots(1, len(sizes), sharey=True, width_ratios=[*widths], squeeze=False)[0]
         parts = np.split(values, sizes.cumsum()[:-1])
@@ -46,17 +50,17 @@ def heatmap(
                 cmap=SHADES, vmin=values.min(), vmax=values.max(),
                 edgecolors="white", linewidth=1.5 if len(values) <= 60 else 0,
             )  # fmt: skip
-            names = table.documents[rows].map(short) if named else []
+            names = [documents[at] for at in rows] if named else []
             axes.set_xticks(
                 range(len(names)), names, rotation=55, ha="right", rotation_mode="anchor"
             )
-            axes.set_yticks(range(len(attributes)), headings)
+            axes.set_yticks(range(len(attributes)), captions(headings))
             frame = FAINT if clusters is None else colour(cluster)
             axes.spines[:].set(visible=True, color=frame, linewidth=2.5)
             axes.tick_params(length=0)
             if clusters is not None:
-                room = max(4, int(56 * width / widths.sum()))
-                axes.set_title(short(groups.names[cluster], room), weight="bold")
+                room = max(3, int(letters * width / widths.sum()))
+                axes.set_title(captions(groups.names, room)[cluster], weight="bold")
         row[0].invert_yaxis()
         if key:
             figure.colorbar(image, ax=row, label=key, pad=0.02)

@@ -18,7 +18,7 @@ def fill_the_disk(monkeypatch):
 
 
 def test_a_full_disk_leaves_the_earlier_report(tmp_path, fill_the_disk):
-    report, path = cl.assess([0, 1, 2, 10, 11, 12], [0, 0, 0, 1, 1, 1]), tmp_path / "report.html"
+    report, path = cl.assess([0, 1, 2, 10, 11, 12], k=2), tmp_path / "report.html"
     report.save(path)
     earlier = path.read_bytes()
     fill_the_disk()

@@ -14,6 +14,7 @@ from sklearn.metrics import pair_confusion_matrix, silhouette_samples
 
 import courselib as cl
 from courselib import plots
+from courselib.plots.names import OWN_FONT
 
 d = cl.load_departments()
 TRICKY = ["<b>x</b>", "=1+1", "a_{b}", r"$\oops{$", "_hidden", "Zoë"]
@@ -60,6 +61,64 @@ def test_figures_draw_users_text_as_it_is(name):
 def test_a_long_label_is_shortened_and_keeps_its_end(name):
     drawn = texts(every_figure([f"{'long ' * 60}{end}" for end in "abcdef"])[name]())
     assert max(map(len, drawn)) <= 50 and any(text.endswith("g d") for text in drawn)
+
+
+AWKWARD_NAMES = [
+    *["北部", "南部", "ᚠᚢ", "ᚦᚨ", "_a"],
+    *(f"Customers who were given {n} as their answer last year" for n in range(5)),
+]
+
+
+def figures_that_name(names):
+    """Each figure, and the texts in it that stand for the names."""
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.random((10, 10)), names, names)
+    points, labels = random.random((100, 2)), np.repeat(names, [37, *[7] * 9])
+
+    def legend(figure):
+        return (figure.legends or figure.subfigs[0].legends)[0].get_texts()
+
+    def across(figure):
+        return figure.axes[0].get_xticklabels()
+
+    def down(figure):
+        return figure.axes[0].get_yticklabels()
+
+    def titles(figure):
+        return [axes.title for axes in figure.axes[:10]]
+
+    return {
+        "scatter": (lambda: plots.scatter(points, labels), [legend]),
+        "class_mix": (lambda: plots.class_mix(labels, labels), [legend, across]),
+        "silhouettes": (lambda: plots.silhouettes(cl.silhouette(points, labels)), [across]),
+        "curves": (lambda: plots.curves(table, "y"), [legend, across]),
+        "panels": (lambda: plots.panels(table.reset_index(drop=True)), [titles]),
+        "bars": (lambda: plots.bars(table, "x"), [legend, down]),
+        "heatmap": (
+            lambda: plots.heatmap(
+                table.sample(100, replace=True, random_state=0).reset_index(drop=True), labels
+            ),
+            [titles, down],
+        ),
+        "tree": (lambda: plots.tree(cl.agglomerate(table)), [down]),
+    }
+
+
+@pytest.mark.filterwarnings("error")  # such as matplotlib's about a missing glyph
+@pytest.mark.parametrize("name", figures_that_name(range(10)))
+def test_each_name_can_be_told_from_the_others(name):
+    draw, places = figures_that_name(AWKWARD_NAMES)[name]
+    picture = draw()
+    found = [place(picture.figure) for place in places]
+    assert [len({text.get_text() for text in some} - {""}) for some in found] == [10] * len(found)
+    assert_apart_and_inside(picture, [text for some in found for text in some])
+
+
+def test_where_no_font_has_the_letters_names_are_numbered_and_given_in_words(monkeypatch):
+    monkeypatch.setattr("courselib.plots.names._font_with", lambda c: OWN_FONT * c.isascii())
+    picture = plots.scatter([0, 1], ["北部", "南部"])
+    assert {"#1", "#2"} <= set(texts(picture))
+    assert "北部" in picture.description
 
 
 def test_silhouettes_are_each_clusters_values_from_the_best_down():
