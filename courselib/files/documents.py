@@ -17,6 +17,7 @@ from courselib.files.notices import warn
 from courselib.files.terms import count_terms, visible_text
 from courselib.messages import name_some, plural
 from courselib.progress import tracked
+from courselib.table import read_data
 
 MARKDOWN_LINK = re.compile(r"(?<=\])\([^\s()]*\)")
 READERS = {
@@ -86,7 +87,7 @@ def tfidf(counts: Any) -> csr_array:
 
     if isinstance(counts, Collection):
         raise ValueError("tfidf takes a collection's counts: write tfidf(collection.counts).")
-    return csr_array(TfidfTransformer().fit_transform(counts))
+    return csr_array(TfidfTransformer().fit_transform(read_data(counts).vectors))
 
 
 def _document_names(root: Path) -> list[str]:

@@ -50,7 +50,7 @@ def lend_fonts(figure: Figure) -> None:
     """Give each text the fonts that its letters need."""
     for text in figure.findobj(Text) if len(_fonts()) > 1 else ():
         if needed := set(map(_font_with, text.get_text())) - {OWN_FONT, ""}:
-            text.set_fontfamily([OWN_FONT, *sorted(needed)])
+            text.set(family=[OWN_FONT, *sorted(needed)], weight="normal")  # few have a bold
 
 
 @cache
