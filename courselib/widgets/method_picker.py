@@ -39,7 +39,7 @@ JUDGES: dict[str, tuple[Any, int, bool]] = {
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class Judged:
     """One method's clusters, and their scores. A measure that is undefined for them has none."""
 
     clusters: np.ndarray
@@ -65,14 +65,14 @@ class Picking:
     shape: str
     method: str
     k: int
-    tried: dict[tuple[str, int], dict[str, Outcome]] = field(default_factory=dict)
+    tried: dict[tuple[str, int], dict[str, Judged]] = field(default_factory=dict)
 
     @property
-    def runs(self) -> dict[str, Outcome]:
+    def runs(self) -> dict[str, Judged]:
         """Every method's run on the chosen data, made when first asked for."""
         if (key := (self.shape, self.k)) not in self.tried:
             points = self.shapes[self.shape]
-            self.tried[key] = {n: Outcome.of(m, points, self.k) for n, m in self.methods.items()}
+            self.tried[key] = {n: Judged.of(m, points, self.k) for n, m in self.methods.items()}
         return self.tried[key]
 
     def on_shape(self, position: int) -> Self:
