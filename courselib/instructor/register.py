@@ -15,6 +15,12 @@ class Entry:
     remarks: list[str] = field(default_factory=list)  # by the LMS, such as that the work was late
     uploads: dict[str, int] = field(default_factory=dict)  # the LMS's number for each notebook
     seen: list[str] = field(default_factory=list)  # a digest of each notebook ever received
+    choices: dict[str, str] = field(default_factory=dict)  # for each notebook that had rivals
+    other_files: list[str] = field(default_factory=list)  # received, and no part of the assignment
+
+    def why_absent(self) -> str:
+        only = f", only {', '.join(self.other_files)}" if self.other_files else ""
+        return f"no notebook was handed in{only}"
 
 
 @dataclass

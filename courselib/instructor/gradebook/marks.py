@@ -33,6 +33,7 @@ KEY = ["student", "assignment", "question"]
 COLUMNS = [*KEY, "mark", "max_mark", "comment", "answer", "problem"]
 NEEDED = [*KEY, "mark", "comment"]
 STRAY = "not counted: the first three columns match no graded answer"
+STALE = "changed after it was marked"
 DOUBT = (
     "Kept the mark or comment for {}, since marks.csv may be a copy from before it was entered. "
     "To withdraw or change it, open marks.csv afresh, empty or change the cell, and grade again."
@@ -132,7 +133,7 @@ def export_marks(course: Course, submissions: list[Submission]) -> list[Submissi
                 key = _key(row)
                 given[key] = entry = _remember(row, given.get(key, {}), submission.graded)
                 if row["mark"] and entry["marked"] != entry["shown"]:
-                    submission.problems.append(f"answer {question} changed after it was marked")
+                    submission.problems.append(f"answer {question} {STALE}")
                 row["problem"] = "; ".join(submission.problems)
                 row[VERSION] = str(len(entry.get("earlier", [])) or "")
                 rows.append(typed.pop(key, {}) | row)  # with any columns the marker added

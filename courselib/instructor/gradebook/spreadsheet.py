@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
+from courselib.files.delimited import sniff
 from courselib.files.encoding import decode_quietly
 from courselib.files.notices import warn
 from courselib.files.writing import write_whole
@@ -76,11 +77,9 @@ def _lines(name: str, content: bytes) -> list[list[str]]:
     if not text.strip():
         return []
     lines: list[list[str]] = []
-    try:
-        # Only the first headings are sure to hold no comma or semicolon of their own.
-        separator = csv.Sniffer().sniff(text.splitlines()[0][:40], ",;\t").delimiter
-    except csv.Error:
-        raise ValueError("its first line is not a row of headings. Put them back.") from None
+    # Only the first headings are sure to hold no comma or semicolon of their own.
+    if not (separator := sniff(text.splitlines()[0][:40])):
+        raise ValueError("its first line is not a row of headings. Put them back.")
     try:
         for line in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True):
             lines.append(line)

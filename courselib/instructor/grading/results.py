@@ -70,10 +70,20 @@ def _add_problems(course: Course, submissions: list[Submission]) -> None:
             submission.problems += problems_in(notebook)
             if data_of := about_data(notebook).get("data_of"):
                 users[submission.assignment, plain_id(data_of)][submission.student] = submission
+                if _is_unlisted(submission, data_of):
+                    submission.problems.append(
+                        f"typed the id {data_of!r}, which is not on the roster and gives other data"
+                    )
     for sharing in users.values():
         for student, submission in sharing.items():
             if others := [each for each in sharing if plain_id(each) != plain_id(student)]:
                 submission.problems.append(f"typed the same id as {', '.join(others)}")
+
+
+def _is_unlisted(submission: Submission, typed: str) -> bool:
+    """Any address at a student's own id is graded, so a mistyped one picks other data."""
+    listed = submission.other_ids
+    return bool(listed) and plain_id(typed) not in [plain_id(submission.student), *(listed or [])]
 
 
 def _write_feedback(

@@ -56,9 +56,9 @@ def find_submissions(course: Course) -> list[Submission]:
         for student, entry in read_register(course.root, assignment).students.items():
             if work := found.get(f"{student}/{assignment}"):
                 work.other_ids = entry.ids
-                work.problems += entry.remarks
+                work.problems += [*entry.remarks, *entry.choices.values()]
             elif plain_id(student) not in present:
-                absent = Submission(student, assignment, problems=["no notebook was handed in"])
+                absent = Submission(student, assignment, problems=[entry.why_absent()])
                 found[absent.key] = absent
     _name_doubles(course, found.values())
     return list(found.values())
@@ -162,6 +162,8 @@ def _match_notebooks(course: Course, submission: Submission) -> None:
             submission.problems.append(f"{name} is missing")
     if others:
         submission.problems.append(f"not graded: {', '.join(others)}")
+    elif not submission.notebooks and (files := [path.name for path in listing(folder)]):
+        submission.problems.append(f"the folder holds only {', '.join(files)}")
 
 
 def _is_notebook(path: Path) -> bool:

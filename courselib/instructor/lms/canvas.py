@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from courselib.instructor.gradebook.spreadsheet import number as as_number
 from courselib.instructor.lms.roster import Line, Person, Roster, Upload
 from courselib.messages import name_some
 
@@ -18,6 +19,7 @@ FOR_HOMEWORK = re.compile(r"home ?work|assignment|problem set|exercise sheet")
 
 class Canvas(Roster):
     system = "Canvas"
+    advice = "grades.csv leaves out any grade that Canvas already has."
 
     @staticmethod
     def wrote(header: Line, rows: list[Line]) -> bool:
@@ -84,15 +86,18 @@ class Canvas(Roster):
         return self.points[column]
 
     def for_import(self, column: int, grades: Mapping[str, str]) -> list[Line]:
-        """An empty cell counts as a change, so a student with no grade at all is left out."""
+        """Only the grades that change.
+
+        An empty cell counts as a change, and a grade sent back may get its late penalty again.
+        """
         names = [name for name in ("ID", "SIS User ID", "SIS Login ID") if name in self.header]
         kept = [self.header.index(name) for name in names]
         section = self.header.index("Section") if "Section" in self.header else None
         lines = [["Student", *names, "Section", self.header[column]]]
         if self.points[column]:
             lines.append(["    Points Possible", *[""] * len(names), "", self.points[column]])
-        for number, person in self.people.items():
-            if grade := grades.get(number, person.line[column]):
+        for key, person in self.people.items():
+            if (grade := grades.get(key)) and as_number(grade) != as_number(person.line[column]):
                 ids = [person.line[each] for each in kept]
                 lines.append([person.name, *ids, person.line[section] if section else "", grade])
         return lines

@@ -101,6 +101,9 @@ def _summary(
             yield f"{remark}: {', '.join(names)}"
     if absent:
         yield f"No notebook from {name_some(absent, most=100)}"
+    for name in absent:
+        if register.students[name].other_files:
+            yield f"{name}: {register.students[name].why_absent()}"
     if left := [n for n, e in register.students.items() if e.number not in roster.people]:
         yield f"No longer on the roster, but their work stays: {name_some(left, most=100)}"
     if any(entry.ids is None for entry in register.students.values()):

@@ -7,7 +7,6 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -25,11 +24,14 @@ class Member:
 
     parts: list[str]
     size: int
-    date: tuple[int, ...]
     opened: Callable[[], io.BufferedIOBase] | None  # None for what is not an ordinary file
 
     def __str__(self) -> str:
         return "".join(c if c.isprintable() else "?" for c in "/".join(self.parts))
+
+    @property
+    def name(self) -> str:
+        return str(self).rpartition("/")[2]
 
     def read(self) -> bytes:
         if self.size > LARGEST_FILE:
@@ -75,9 +77,8 @@ def _in_folder(folder: Path) -> Iterator[Member]:
         for path in (Path(parent, name) for name in sorted(files + folders)):
             if path.is_symlink() or not path.is_dir():
                 about, is_file = path.lstat(), path.is_file() and not path.is_symlink()
-                date = datetime.fromtimestamp(about.st_mtime).timetuple()[:5]
                 opened = partial(path.open, "rb") if is_file else None
-                yield Member(list(path.relative_to(folder).parts), about.st_size, date, opened)  # type: ignore[arg-type]
+                yield Member(list(path.relative_to(folder).parts), about.st_size, opened)  # type: ignore[arg-type]
 
 
 def _zip(source: Path | io.BytesIO) -> zipfile.ZipFile:
@@ -91,7 +92,7 @@ def _in_zip(archive: zipfile.ZipFile, *within: str) -> Iterator[Member]:
     for info in archive.infolist():
         if not info.filename.endswith("/"):
             parts = [*within, *info.filename.replace("\\", "/").split("/")]
-            yield Member(parts, info.file_size, info.date_time, partial(archive.open, info))  # type: ignore[arg-type]
+            yield Member(parts, info.file_size, partial(archive.open, info))  # type: ignore[arg-type]
 
 
 def _notebooks_within(member: Member) -> Iterator[Member]:

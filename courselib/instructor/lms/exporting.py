@@ -11,6 +11,7 @@ from pathlib import Path
 from courselib.files.writing import write_whole
 from courselib.homework.data import plain_id
 from courselib.instructor.course import Course, open_course
+from courselib.instructor.gradebook.marks import STALE
 from courselib.instructor.gradebook.spreadsheet import Row, number, write_keeping_edits
 from courselib.instructor.grading.batch import refresh
 from courselib.instructor.lms import read_roster
@@ -52,9 +53,8 @@ def export(
         notes: dict[str, list[str]] = defaultdict(list)
         grades = _grades(roster, at, people, rows, ours, notes)
         pages = _pages(course, assignment, roster, register, notes)
-        write_keeping_edits(
-            course, f"export/{assignment}/grades.csv", _csv(roster.for_import(at, grades))
-        )
+        lines = roster.for_import(at, grades)
+        write_keeping_edits(course, f"export/{assignment}/grades.csv", _csv(lines))
         write_whole(course.root / "export" / assignment / "feedback.zip", _zip(pages))
 
         yield from outcome.notices
@@ -71,6 +71,8 @@ def export(
             f"{roster.header[at]!r} and {plural(len(pages), 'page')} of feedback "
             f"to {folder / 'export' / assignment}"
         )
+        if roster.advice:
+            yield roster.advice
 
 
 def _grades(
@@ -104,9 +106,10 @@ def _grades(
             )
             if old and number(old) != grade:
                 notes["Replaces another grade"].append(f"{student} ({old} by {grade:g})")
-            if not 0 <= grade <= theirs:
-                skipped = f", so {roster.system} will skip it" * roster.skips_extra_credit
-                notes[f"Warning: outside 0 to {theirs:g}{skipped}"].append(student)
+            if doubt := roster.doubt(people[name], column, grade, theirs):
+                notes[f"Warning: {doubt}"].append(student)
+            if STALE in row["problem"]:
+                notes[f"Warning: a written answer {STALE}; see marks.csv"].append(student)
     return grades
 
 

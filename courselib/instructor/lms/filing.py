@@ -26,9 +26,14 @@ class Arrival:
     target: str | None  # its name in submitted/, if it has a place there
     belongs_to: str | None  # the assignment whose cells it has
 
-    def recency(self) -> tuple[int, tuple[int, ...], int]:
-        copy = COPY_NUMBER.search(self.member.parts[-1])
-        return self.upload.number, self.member.date, int(copy[1]) if copy else 0
+    def claim(self) -> tuple[int, int, bool]:
+        """The greater, the likelier to be the one that was meant. A zip's dates mean nothing.
+
+        That is the last uploaded, if the LMS says; then the last copy; then the one not renamed.
+        """
+        name = self.member.parts[-1]
+        copy = COPY_NUMBER.search(name)
+        return self.upload.number, int(copy[1]) if copy else 0, name.endswith(str(self.target))
 
 
 class Filing:
@@ -45,15 +50,17 @@ class Filing:
         for arrival in arrivals:
             by_target[arrival.target].append(arrival)
         for arrival in by_target.pop(None, []):
+            self.entry.other_files = sorted({*self.entry.other_files, arrival.member.name})
             self._set_aside(arrival.member.parts[-1], arrival.member.read())
             yield f"set aside {arrival.member}"
         for target, attempts in by_target.items():
-            attempts.sort(key=lambda each: (each.belongs_to == self.assignment, each.recency()))
+            attempts.sort(key=lambda each: (each.belongs_to == self.assignment, each.claim()))
             *others, latest = attempts
             if others:
                 passed_over = ", ".join(str(each.member) for each in others)
                 yield f"took {latest.member}, and set aside {passed_over}"
             yield from self._file(str(target), latest)
+            self._note_choice(str(target), attempts)
             for other in others:
                 self._set_aside(other.member.parts[-1], other.member.read())
             received = {digest(each.member.read()) for each in attempts}
@@ -79,6 +86,17 @@ class Filing:
             yield f"took {arrival.member}, and set aside the {earlier.name} filed earlier"
         write_whole(path, content)
         self.changed = True
+
+    def _note_choice(self, target: str, attempts: list[Arrival]) -> None:
+        """Where the filed notebook had rivals, the assistant should see if it is the right one."""
+        versions = {
+            a.member.read(): a.member.name for a in attempts if a.belongs_to == self.assignment
+        }
+        path = self.folder / target
+        if taken := path.exists() and versions.pop(path.read_bytes(), None):
+            self.entry.choices.pop(target, None)
+            if versions:
+                self.entry.choices[target] = f"took {taken}, and not {', '.join(versions.values())}"
 
     def _reason_to_keep(self, target: str, arrival: Arrival) -> str | None:
         number, filed = arrival.upload.number, self.entry.uploads.get(target, 0)

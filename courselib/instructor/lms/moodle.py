@@ -13,13 +13,19 @@ from courselib.instructor.lms.roster import Line, Person, Roster, Upload
 # NAME_PARTICIPANT_assignsubmission_PLUGIN is a folder, or else the start of a file's name.
 UPLOAD = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_.*", re.DOTALL)
 IDENTIFIER = re.compile(r"(?P<word>\D+?) ?(?P<number>\d+)")
+AMOUNT = re.compile(r"\d+([.,]\d+)?")
+DATE = re.compile(r"-|.{0,40}\d{4}.{0,30}")  # long local text, with a year
 IDS = ["ID number", "Username"]
 STATUSES = {r"\blate\b": "Moodle marks it as late", r"^Draft": "Moodle has it only as a draft"}
 
 
 class Moodle(Roster):
     system = "Moodle"
-    skips_extra_credit = True
+    advice = (
+        "Upload grades.csv first: feedback.zip makes every grade look newer than the worksheet, "
+        "and Moodle then skips them all. If that has happened, tick 'Allow updating records that "
+        "have been modified more recently in Moodle than in the spreadsheet'."
+    )
 
     @staticmethod
     def wrote(header: Line, rows: list[Line]) -> bool:
@@ -63,16 +69,35 @@ class Moodle(Roster):
     def maximum(self, column: int) -> str:
         return next(iter(self.people.values())).line[column + 1]
 
+    def doubt(self, person: Person, column: int, grade: float, maximum: float) -> str:
+        if outside := super().doubt(person, column, grade, maximum):
+            return f"{outside}, so Moodle will skip it"
+        if dict(zip(self.header, person.line, strict=True)).get("Grade can be changed") == "No":
+            return "locked or overridden in Moodle's gradebook, so Moodle will skip it"
+        if grade == 0 and not person.line[column].strip():
+            return "Moodle may skip a 0 where it has no grade, so check it"
+        return ""
+
     def for_import(self, column: int, grades: Mapping[str, str]) -> list[Line]:
-        """The whole worksheet: an emptied comment would erase the one in Moodle."""
-        return [self.header] + [
-            [
-                *person.line[:column],
-                grades.get(key, person.line[column]),
-                *person.line[column + 1 :],
-            ]
-            for key, person in self.people.items()
+        """The rows to grade, without comments, whose formatting the worksheet has flattened."""
+        rest = [column + 1, self._modified_column()]
+        lines = [(self.header, self.header[column])]
+        lines += [
+            (person.line, grades[key]) for key, person in self.people.items() if key in grades
         ]
+        return [[*line[:column], grade, *(line[each] for each in rest)] for line, grade in lines]
+
+    def _modified_column(self) -> int:
+        """When each grade last changed, which Moodle insists on. It is the last column of dates."""
+        if "Last modified (grade)" in self.header:
+            return self.header.index("Last modified (grade)")
+        for column in range(len(self.header) - 1, self.column + 1, -1):
+            if all(DATE.fullmatch(person.line[column]) for person in self.people.values()):
+                return column
+        raise ValueError(
+            "The worksheet has lost its column for when each grade was last modified, which Moodle "
+            "needs. Download it again, and pass it as --roster."
+        )
 
     def feedback_name(self, person: Person, upload: int, notebook: str) -> str | None:
         name = " ".join(re.findall(r"[^\W_]+", person.name)) or "Participant"
@@ -80,12 +105,12 @@ class Moodle(Roster):
 
 
 def _grade_column(header: Line, rows: list[Line]) -> int | None:
-    """It comes before the maximum, which is the same number with two decimals in every row."""
+    """It comes before the maximum, which is one number in every row. Its decimals are a setting."""
     if "Grade" in header[:-1]:
         return header.index("Grade")
     for column in range(len(header) - 1, 2, -1):
-        values = {row[column] for row in rows}
-        if len(values) == 1 and re.fullmatch(r"\d+[.,]\d\d", values.pop()):
+        values, before = ({row[each] for row in rows} for each in (column, column - 1))
+        if len(values) == 1 and all(map(AMOUNT.fullmatch, [*values, *before - {""}])):
             return column - 1
     return None
 
@@ -96,4 +121,11 @@ def _holds_ids(values: list[str]) -> bool:
 
 
 def _words(name: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", unicodedata.normalize("NFKC", name).casefold()))
+    """Both with and without the breaks at punctuation, some of which a file's name loses.
+
+    >>> sorted(_words("O'Neil 3"))
+    ['neil', 'o', 'oneil']
+    """
+    parts = unicodedata.normalize("NFKC", name).casefold().split()
+    pieces = [re.findall(r"[^\W\d_]+", part) for part in parts]
+    return {word for each in pieces for word in [*each, "".join(each)] if word}

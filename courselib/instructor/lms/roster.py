@@ -32,7 +32,7 @@ class Roster(ABC):
     system: str
     people: dict[str, Person]  # by number
     hides_ids = False  # it holds none that a student could know
-    skips_extra_credit = False
+    advice = ""  # on uploading
 
     def __init__(self, header: Line) -> None:
         self.header = header
@@ -48,6 +48,10 @@ class Roster(ABC):
     @abstractmethod
     def maximum(self, column: int) -> str:
         """The most that a grade can be, as the LMS wrote it."""
+
+    def doubt(self, person: Person, column: int, grade: float, maximum: float) -> str:
+        """Why the LMS may not take this grade, if there is a reason."""
+        return "" if 0 <= grade <= maximum else f"outside 0 to {maximum:g}"
 
     @abstractmethod
     def for_import(self, column: int, grades: Mapping[str, str]) -> list[Line]:
