@@ -1,4 +1,4 @@
-"""`courselib homework`: set homework, collect and grade it, return the grades, print an exam."""
+"""`courselib homework`: set homework, collect and grade it, return the grades; exams, quizzes."""
 
 import argparse
 import contextlib
@@ -22,7 +22,7 @@ def register(commands: Any) -> None:
     def add_action(run: Action, summary: str) -> argparse.ArgumentParser:
         action = actions.add_parser(run.__name__, help=summary, description=summary)
         action.set_defaults(run=_print_lines, action=run)
-        if run is not exam:
+        if run not in (exam, quiz):
             action.add_argument("course", type=_path, metavar="COURSE", help="the course folder")
         if run in (collect, export):
             action.add_argument("assignment", metavar="ASSIGNMENT", help="such as hw1_similarity")
@@ -49,11 +49,17 @@ def register(commands: Any) -> None:
     add("student", metavar="STUDENT", help="the student's id")
     add("assignment", nargs="?", metavar="ASSIGNMENT", help="(default: all)")
 
-    add = add_action(exam, "write variants of a paper test, each with its key").add_argument
-    add("folder", type=_path, metavar="FOLDER", help="where to write them")
-    add("--variants", type=int, default=2, metavar="N", help="how many (default: 2)")
-    add("--measures", nargs="+", metavar="NAME", help="one for each question (default: six)")
-    add("--seed", help="decides the problems (default: a random one)")
+    for run, summary in [
+        (exam, "write variants of a paper test, each with its key"),
+        (quiz, "write a bank of questions for Moodle and Canvas to import"),
+    ]:
+        add = add_action(run, summary).add_argument
+        add("folder", type=_path, metavar="FOLDER", help="where to write the files")
+        add("--variants", type=int, default=2, metavar="N", help="of each question (default: 2)")
+        add("--measures", nargs="*", metavar="NAME", help="one for each question (default: six)")
+        add("--questions", type=_path, metavar="FILE.py", help="adds questions of your own")
+        add("--title", metavar="TEXT", help="(default: Evaluating clusterings)")
+        add("--seed", help="decides the problems (default: a random one)")
 
 
 def init(arguments: argparse.Namespace) -> Iterator[object]:
@@ -116,16 +122,31 @@ def key(arguments: argparse.Namespace) -> Iterator[object]:
 
 
 def exam(arguments: argparse.Namespace) -> Iterator[object]:
-    from courselib.instructor.papers.exam import MEASURES, write_exam
+    from courselib.instructor.papers.exam import write_exam
 
-    measures = " ".join(arguments.measures or MEASURES).replace(",", " ").split()
-    seed = write_exam(arguments.folder, arguments.variants, measures, arguments.seed)
+    seed = write_exam(arguments.folder, arguments.variants, **_paper_options(arguments))
     yield f"Wrote each variant's exam and key to {arguments.folder}, with the seed {seed}."
     yield "Print them from a browser. The keys are for the marker alone."
 
 
+def quiz(arguments: argparse.Namespace) -> Iterator[object]:
+    from courselib.instructor.papers.quiz import write_quiz
+
+    seed = write_quiz(arguments.folder, arguments.variants, **_paper_options(arguments))
+    yield f"Wrote the question bank to {arguments.folder}, with the seed {seed}."
+    yield "In Moodle, import moodle.xml into the question bank, as Moodle XML format."
+    yield "In Canvas, import canvas.zip as course content, of the type QTI .zip file."
+
+
+def _paper_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    options = {"seed": arguments.seed, "own": arguments.questions, "title": arguments.title}
+    if arguments.measures is not None:
+        options["measures"] = " ".join(arguments.measures).replace(",", " ").split()
+    return {name: value for name, value in options.items() if value is not None}
+
+
 def _print_lines(arguments: argparse.Namespace) -> None:
-    if arguments.action is not exam:
+    if arguments.action not in (exam, quiz):
         if find_spec("nbgrader") is None:
             raise ValueError(
                 'Homework needs nbgrader. In the project\'s folder, run: pip install ".[homework]"'
