@@ -5,7 +5,7 @@ from nbgrader.converters import Autograde
 from nbgrader.preprocessors import Execute
 from traitlets.config import Config
 
-from courselib.instructor.grading.execution import Examine
+from courselib.instructor.grading.execution import PATIENCE, Examine
 from courselib.instructor.grading.feedback import FeedbackExporter
 from courselib.instructor.grading.repair import Repair
 
@@ -19,6 +19,7 @@ def apply_settings(config: Config) -> None:
     config.GenerateFeedback.exporter_class = FeedbackExporter
     config.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
     config.Execute.shutdown_kernel = "immediate"  # a kernel stuck in a loop ignores a request
+    config.Execute.startup_timeout = PATIENCE
     config.Execute.iopub_timeout = 60  # a flood of output takes a while to arrive and be cut
     if zmq.has("curve"):  # a kernel that is not encrypted prints a warning for every submission
         config.KernelManager.transport_encryption = "auto"

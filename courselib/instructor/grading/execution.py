@@ -1,6 +1,7 @@
 """Running a submission: under the invigilator, for partial credit, and with its output capped."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from courselib.homework.invigilator import Invigilator
 Invigilator(get_ipython(), {locked}, {tests})
 del Invigilator"""
 MOST_OUTPUT, MOST_FROM_A_CELL = 5_000_000, 1_000_000  # characters
+PATIENCE = 600  # seconds, for what is no student's code: on a slow machine even imports are slow
 SHORT = 2_000
 CUT = "\n[The rest of this output was too long to keep.]\n"
 
@@ -44,7 +46,19 @@ class Examine(Execute):
             tests=[cell_key(cell.source) for cell in tests],
         )
         nb.cells.insert(0, new_code_cell(start))
-        nb, resources = super().preprocess(nb, resources, km)
+        ours = {start, *(cell.source for cell in locked if not _may_call_the_student(cell))}
+        usual = self.timeout_func
+
+        def limit(cell: NotebookNode) -> int | None:
+            seconds = usual(cell) if usual else self.timeout
+            is_limited = seconds is not None and seconds > 0
+            return max(seconds, PATIENCE) if is_limited and cell.source in ours else seconds
+
+        self.timeout_func = limit
+        try:
+            nb, resources = super().preprocess(nb, resources, km)
+        finally:
+            self.timeout_func = usual
         for name in errors(nb.cells.pop(0)):
             raise ValueError(f"the kernel could not import courselib: {name}")
         for test in tests:
@@ -63,6 +77,14 @@ class Examine(Execute):
                 _shorten(content)
             self.written[cell_index] = written + min(size, MOST_FROM_A_CELL + 1)
         return super().process_message(msg, cell, cell_index)
+
+
+def _may_call_the_student(locked: NotebookNode) -> bool:
+    """Any test may, but for one that only compares recorded answers."""
+    only_compares = ".expect(" in locked.source and not re.search(
+        r"\.(test|example)\(", locked.source
+    )
+    return is_grade(locked) and not only_compares
 
 
 def _may_decide_a_mark(kind: str, content: dict[str, Any], cell: NotebookNode) -> bool:

@@ -12,6 +12,7 @@ from nbgrader.utils import is_solution
 from courselib.files.writing import write_whole
 from courselib.instructor.converters import first_line
 from courselib.instructor.course import SILENT, Course, open_course
+from courselib.instructor.grading.execution import PATIENCE
 from courselib.instructor.grading.flags import about_data, errors
 from courselib.instructor.pages import displays, render, sections_of
 from courselib.instructor.release import ID_LINE
@@ -46,7 +47,7 @@ def _run(course: Course, source: Path, student: str) -> NotebookNode:
     with course.staging() as staging:
         shutil.copytree(source.parent, staging)
         try:
-            execute = Execute(config=course.config, log=SILENT)
+            execute = Execute(config=course.config, log=SILENT, timeout=PATIENCE)
             execute.preprocess(notebook, {"metadata": {"path": str(staging)}})
         except Exception as error:
             raise ValueError(f"{source.name} does not run: {first_line(error)}.") from None
