@@ -1,14 +1,15 @@
 """The kinds of answer that a sheet takes, and what to tell a student whose answer is wrong."""
 
 import contextlib
+import inspect
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from courselib.exercises.slips import worked
+from courselib.exercises.slips import diagnose, worked
 from courselib.exercises.values import UnreadableError, describe
 from courselib.measures.catalogue import CATALOGUE
 from courselib.score import Score
@@ -56,6 +57,8 @@ def as_recorded(answer: Answer) -> str:
 
 
 def is_right(answer: Answer, expected: Any, within: float) -> bool:
+    if isinstance(expected, Mapping):
+        return all(holds(answer) for holds in expected.values())
     if callable(expected):
         return bool(expected(answer))
     if isinstance(answer, np.ndarray):
@@ -65,18 +68,34 @@ def is_right(answer: Answer, expected: Any, within: float) -> bool:
     return abs(answer - float(expected)) <= within + 1e-9
 
 
+def follows_from(
+    answer: Answer, rule: Callable[..., Any], earlier: Mapping[str, Answer], within: float
+) -> list[str]:
+    """The earlier answers that the rule's arguments name, if it leads from them to this one.
+
+    >>> follows_from(7.0, lambda a, b: a + b, {"a": 3.0, "b": 4.0}, within=0)
+    ['a', 'b']
+
+    One number typed in every blank is no working, so an answer that repeats them does not follow.
+
+    >>> follows_from(0.0, lambda a, b: a + b, {"a": 0.0, "b": 0.0}, within=0)
+    []
+    """
+    names = list(inspect.signature(rule).parameters)
+    # An earlier answer may be missing, or so wrong that the rule fails on it.
+    with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+        given = [earlier[name] for name in names]
+        repeats = all(np.array_equal(answer, each) for each in given)
+        if not repeats and is_right(answer, rule(*given), within):
+            return names
+    return []
+
+
 def slip_behind(answer: Answer, expected: Any, within: float, known: Mapping[str, Any]) -> str:
-    """The usual mistake that leads to a wrong answer, if one does."""
-    found = [slip for slip, wrong in known.items() if is_right(answer, wrong, within)]
-    if found or not isinstance(answer, float) or callable(expected):
-        return " Another slip gives the same answer: ".join(found)
-    if is_right(-answer, expected, within):
-        return "The size is right, but the sign is not."
-    if is_right(answer / 100, expected, within) and abs(expected) > 3 * within:
-        return "That is 100 times too large. Give a share, not a percentage."
-    return (
-        "That is close. Did you round too early?" if is_right(answer, expected, 3 * within) else ""
-    )
+    """The condition that a wrong answer fails, or the usual mistake that leads to it, if any."""
+    if isinstance(expected, Mapping):
+        return next(fault for fault, holds in expected.items() if not holds(answer))
+    return diagnose(answer, expected, known, lambda a, b, times=1: is_right(a, b, times * within))
 
 
 def usual_slips(expected: Any, data: pd.DataFrame) -> dict[str, float]:

@@ -227,6 +227,32 @@ def _structure(dice: Dice) -> pd.DataFrame:
     return table
 
 
+def _stripes(dice: Dice) -> Columns | None:
+    """80 pages in two long stripes, with two more columns of noise. P is the stripes; Q cuts them.
+
+    The silhouette prefers Q, and BIC and DBCV prefer P.
+    """
+
+    def bell(reach: int) -> int:
+        return sum(dice.between(-reach, reach) for _ in range(2))
+
+    places = dice.shuffled([(stripe, place) for stripe in (1, 2) for place in range(40)])
+    rows = [
+        (
+            20 + 4 * place + dice.between(0, 3),
+            (30 if stripe == 1 else 70) + bell(2),
+            50 + bell(20),
+            30 + bell(12),
+        )
+        for stripe, place in places
+    ]
+    _, _, views, clicks = zip(*rows, strict=True)
+    p, q = [stripe for stripe, _ in places], [1 + place // 20 for _, place in places]
+    together = sum(v * c for v, c in zip(views, clicks, strict=True))
+    fit = len(rows) * together >= sum(views) * sum(clicks)  # so one cut can part both noises
+    return _columns(["length", "level", "views", "clicks"], rows, P=p, Q=q) if fit else None
+
+
 def _are_spread(corners: Sequence[str]) -> bool:
     """Does every column part some groups, and every two groups differ in two or more columns?"""
     return all(len(set(sides)) == 2 for sides in zip(*corners, strict=True)) and all(
@@ -268,4 +294,5 @@ TOPICS: dict[str, Callable[[Dice], Columns | pd.DataFrame | None]] = {
     "mdl": _mdl,
     "classes": _classes,
     "structure": _structure,
+    "stripes": _stripes,
 }

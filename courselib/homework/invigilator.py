@@ -57,7 +57,7 @@ class Invigilator:
         variables.update(self.modules)
         for sheet in self._sheets():
             if sheet._partial_credit:
-                sheet._tally = {}
+                sheet._tally, sheet._notes = {}, {}
                 # nbgrader takes a mere warning, such as KMeans gives on Windows, for a failure.
                 self.hush.enter_context(warnings.catch_warnings(action="ignore"))
                 # An answer cell that stopped half way has still given its first answers.
@@ -81,9 +81,11 @@ class Invigilator:
         account: dict[str, Any] = {
             "changed": sorted({*self.changed, *self._changes()}),
             "tally": {},
+            "notes": {},
         }
         for sheet in self._sheets():
             account["tally"] |= sheet._tally or {}
+            account["notes"] |= sheet._notes
             account |= {"data_of": sheet._student, "for_marker": sheet._for_marker}
             sheet._tally = None
         return account

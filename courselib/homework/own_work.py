@@ -5,11 +5,11 @@ import copy
 import io
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import FrameType
 from typing import Any
 
-from courselib.exercises.values import UnreadableError, read_result
+from courselib.exercises.values import UnreadableError, agrees, read_result
 from courselib.homework.answers import NotAccepted
 
 READY_MADE = {"courselib": "courselib", "sklearn": "scikit-learn"}
@@ -39,6 +39,17 @@ def own_result(
         raise NotAccepted(f"Your function is not finished. {error}") from None
 
 
+def fault_of(function: Callable[..., Any], cases: Iterable[tuple[Any, float]]) -> str:
+    """What is wrong with a function on hidden pairs of (arguments, result), if anything."""
+    try:
+        for arguments, expected in cases:
+            if not agrees(own_result(function, arguments, hidden=True), expected):
+                return "Your function gives a wrong result for one of the hidden cases."
+    except NotAccepted as fault:
+        return str(fault)
+    return ""
+
+
 @contextlib.contextmanager
 def _quietly() -> Iterator[None]:
     """A print could reveal a hidden case, and nbgrader takes a mere warning for a failure."""
@@ -53,13 +64,11 @@ def _quietly() -> Iterator[None]:
 @contextlib.contextmanager
 def _libraries_called() -> Iterator[set[str]]:
     """Watch the calls themselves: reading the source would miss an alias or a helper."""
-    libraries = set()
+    libraries, modules = set(), set()
 
     def watch(frame: FrameType, event: str, _: Any) -> None:
-        module = str(frame.f_globals.get("__name__"))
-        package = module.partition(".")[0]
-        if event == "call" and package in READY_MADE and not module.startswith(__package__):
-            libraries.add(READY_MADE[package])
+        if event == "call":  # no more than this, since it counts against the student's time
+            modules.add(frame.f_globals.get("__name__"))
 
     previous = sys.getprofile()
     sys.setprofile(watch)
@@ -67,3 +76,7 @@ def _libraries_called() -> Iterator[set[str]]:
         yield libraries
     finally:
         sys.setprofile(previous)
+        for module in map(str, modules):
+            package = module.partition(".")[0]
+            if package in READY_MADE and not module.startswith(__package__):
+                libraries.add(READY_MADE[package])

@@ -20,13 +20,16 @@ from courselib.homework.answers import (
     NotAccepted,
     WrongId,
     as_recorded,
+    follows_from,
     is_right,
     read_labels,
     slip_behind,
     usual_slips,
 )
-from courselib.homework.data import Generator, draw_table, plain_id
-from courselib.homework.own_work import own_result
+from courselib.homework.attempts import ClassmatesAttempt, draw_attempt
+from courselib.homework.data import Dice, Generator, draw_table, plain_id
+from courselib.homework.own_work import fault_of, own_result
+from courselib.views.palette import RED
 
 # nbgrader runs a submission in autograded/STUDENT/ASSIGNMENT. These are read on import, before the
 # student's answers can change the directory or the environment.
@@ -43,8 +46,10 @@ NO_ID = "This is example data, and answers for it earn nothing. Enter your id at
 class Sheet:
     """The data of one student for one topic, which shows as a table in a notebook.
 
-    `topic` is "similarity", "probabilistic", "mdl", "classes" or "structure". It may also be your
-    own function, which takes a NumPy `RandomState` and returns a table, or None to draw again.
+    `topic` is "similarity", "probabilistic", "mdl", "classes", "structure" or "stripes". It may
+    also be your own function, which takes a NumPy `RandomState` and returns a table, or None to
+    draw again.
+
     With `partial_credit`, each right answer earns an equal share of its test cell's points.
     During grading, `student` counts only if it is an id of the one whose submission this is.
 
@@ -64,6 +69,7 @@ class Sheet:
     ) -> None:
         self._typed = "" if student is None else str(student).strip()
         self._student = self._typed if _is_own(self._typed) else GRADED_STUDENT or ""
+        self._topic, self._seed = topic, str(seed)
         self._table = draw_table(topic, self._student, seed)
         self._for_marker = str(self._table.attrs.pop("for_marker", ""))
         self._partial_credit = partial_credit
@@ -72,6 +78,9 @@ class Sheet:
         # While the invigilator keeps a tally, what is wrong with each answer goes here ("" for
         # nothing). Otherwise the first fault is raised, and the cell earns no points at all.
         self._tally: dict[str, str] | None = None
+        self._notes: dict[
+            str, str
+        ] = {}  # on those that earn their share, where there is more to say
 
     # Each of these is a fresh copy, so that nothing a student does to it can alter the key.
     @property
@@ -93,6 +102,11 @@ class Sheet:
     def classes(self) -> pd.Series:
         """The documents' classes."""
         return self._table["class"].copy()
+
+    def attempt(self, *about: str | int) -> ClassmatesAttempt:
+        """A classmate's working on this data, with one wrong step. The templates show its use."""
+        dice = Dice(self._seed, "attempt", plain_id(self._student))
+        return draw_attempt(self._topic, self._table, about, dice)
 
     def record(self, /, **answers: Any) -> None:
         """Check that each answer is a number, and keep it for `expect`."""
@@ -116,13 +130,23 @@ class Sheet:
         """Name mistakes for `expect`: for each answer, {what to say: the answer it leads to}."""
         self._slips |= slips
 
-    def expect(self, /, *, within: float = 0, **expected: Any) -> None:
+    def expect(
+        self,
+        /,
+        *,
+        within: float = 0,
+        follow_through: Mapping[str, Callable[..., Any]] | None = None,
+        **expected: Any,
+    ) -> None:
         """Fail unless each of the answers recorded under these names is right.
 
         A number must be within `within`, a choice the same, and labels must group the rows in
         the same way. A function in place of a value is given the answer, and says if it is right.
-        A value that comes straight from a measure brings its usual slips, and shows its working
-        for the answer key.
+        So may several be, as {what to say if this fails: function}. A value that comes straight
+        from a measure brings its usual slips, and shows its working for the answer key.
+
+        With `follow_through={"mean": lambda total, count: total / count}`, a wrong `mean` still
+        counts if it follows from the student's own answers for `total` and `count`.
         """
         for name, value in expected.items():
             if isinstance(value, cl.Score):
@@ -137,6 +161,15 @@ class Sheet:
                 wrong[name] = slip_behind(answer, value, within, slips)
         if wrong and len(wrong) == len(given) and not self._typed:
             raise WrongId("no id was entered, so the answers may be for the example data")
+        for name, rule in (follow_through or {}).items():
+            if name in wrong and (
+                earlier := follows_from(self._answers[name], rule, self._answers, within)
+            ):
+                del wrong[name]
+                self._notes[name] = (
+                    f"{name} follows rightly from your own {' and '.join(earlier)}, "
+                    "so it earns its mark."
+                )
         if self._tally is not None:
             for name in given:
                 fault = f"{name} is not right for your data. {wrong[name]}" if name in wrong else ""
@@ -145,20 +178,35 @@ class Sheet:
             named = [f"{name}: {slip}" for name, slip in wrong.items() if slip]
             raise NotAccepted(" ".join([f"Not right for your data: {', '.join(wrong)}.", *named]))
 
-    def example(self, function: Callable[..., Any], *arguments: Any, gives: float) -> None:
-        """Try a student's function on one case that they can see, and say what went wrong."""
+    def example(
+        self, function: Callable[..., Any], *arguments: Any, gives: float, graded: bool = True
+    ) -> None:
+        """Try a student's function on one case that they can see, and say what went wrong.
+
+        Unless it is `graded`, failing it costs nothing of what the hidden cases earn.
+        """
         self._check_id()
+        if not graded and self._tally is not None:
+            return
         result = own_result(function, arguments)
         if not agrees(result, gives):
             raise NotAccepted(f"Your function gives {result:.6f} for the example, not {gives:.6f}.")
         print("Your function is right for the example. It will be graded on other cases too.")
 
-    def test(self, function: Callable[..., Any], cases: Iterable[tuple[Any, float]]) -> None:
-        """Try a student's function on hidden pairs of (arguments, result), revealing neither."""
+    def test(
+        self, function: Callable[..., Any], cases: Iterable[tuple[Any, float]], *, kind: str = ""
+    ) -> None:
+        """Try a student's function on hidden pairs of (arguments, result), revealing neither.
+
+        With partial credit, each named `kind` of case earns its own share of the cell's points.
+        """
         self._check_id()
-        for arguments, expected in cases:
-            if not agrees(own_result(function, arguments, hidden=True), expected):
-                raise NotAccepted("Your function gives a wrong result for one of the hidden cases.")
+        fault = fault_of(function, cases)
+        if kind and self._tally is not None:
+            self._tally[kind] = self._tally.get(kind) or (fault and f"{kind}: {fault}")
+            self._notes[kind] = f"{kind}: Your function is right."
+        elif fault:
+            raise NotAccepted(f"{kind}: {fault}" if kind else fault)
 
     def _keep(self, answers: dict[str, Any], read: Callable[[Any], Answer]) -> None:
         self._check_id()
@@ -185,7 +233,7 @@ class Sheet:
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         title = f"The data of {self._student}" if self._student else NO_ID
-        style = "" if self._student else "border-left: 4px solid #d55e00; padding-left: 0.6em"
+        style = "" if self._student else f"border-left: 4px solid {RED}; padding-left: 0.6em"
         heading = f'<p style="{style}"><strong>{escape(title)}</strong></p>'
         table = cl.show(self._table, rows=30 if len(self._table) <= 30 else 8)
         return {"text/plain": f"{title}\n{table}", "text/html": heading + table._repr_html_()}

@@ -5,16 +5,15 @@ import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
+import nbformat
 from sqlalchemy.exc import DatabaseError
 
-from courselib.datasets.bundle import NOTEBOOKS
 from courselib.files.writing import write_whole
 from courselib.instructor.converters import first_line, generate_to_staging
 from courselib.instructor.course import CONFIG, DESCRIPTION, FORMAT, Course, open_course
 from courselib.instructor.storage import digest, notebooks_in, read_notebook, write_json
+from courselib.instructor.templates import TEMPLATES, for_course
 
-TEMPLATES = NOTEBOOKS / "homework"
-SEED_PLACEHOLDER = b"COURSE-SEED"
 ID_LINE = re.compile(r"^STUDENT\s*=.*$", re.MULTILINE)
 BLANK_ID_LINE = re.compile(r"""STUDENT\s*=\s*(""|'')\s*(#.*)?""")
 SECRET = re.compile(rb"(###|===) BEGIN (SOLUTION|HIDDEN TESTS)")
@@ -26,7 +25,7 @@ c = get_config()
 configure(c)
 
 # Your own settings go below.
-c.Execute.timeout = 30  # seconds that one cell of a submission may take
+c.Execute.timeout = 30  # seconds that a student's code may take in one cell
 """
 
 
@@ -69,8 +68,8 @@ def _copy_templates(course: Course) -> None:
         if template.stem not in copied:
             source = course.folder("source") / template.stem / template.name
             if not notebooks_in(source.parent):
-                seed = str(course.description["seed"]).encode()
-                write_whole(source, template.read_bytes().replace(SEED_PLACEHOLDER, seed))
+                notebook = for_course(template, str(course.description["seed"]))
+                write_whole(source, f"{nbformat.writes(notebook)}\n".encode())
             copied.append(template.stem)
             write_json(course.root / DESCRIPTION, course.description)
 

@@ -11,6 +11,7 @@ import pytest
 from scipy.spatial.distance import pdist
 from scipy.stats import entropy
 
+import courselib as cl
 from courselib.homework import Sheet
 from courselib.homework.data import TOPICS, draw_table
 
@@ -18,20 +19,25 @@ IDS = [f"s{number:03}" for number in range(1000)]
 
 # A course draws its data again whenever it grades. If one of these changes, the work that
 # students have handed in is marked wrong: mend the code, and leave these alone.
-PINNED = {
-    "similarity": "c127ff97a461e32d",
-    "probabilistic": "1e02f86a9123fdb2",
-    "mdl": "2bd77edcaa7d243b",
-    "classes": "616a1c1fd0652876",
-    "structure": "30e5736e2f471f23",
+PINNED = {  # for the first 25 students, and for all
+    "similarity": ["7c1971659da87f5d", "c127ff97a461e32d"],
+    "probabilistic": ["a441da2b69c99378", "1e02f86a9123fdb2"],
+    "mdl": ["44366cfd6d4fb3cf", "2bd77edcaa7d243b"],
+    "classes": ["f680812c2c8a3883", "616a1c1fd0652876"],
+    "structure": ["3deb030e0726ece7", "30e5736e2f471f23"],
+    "stripes": ["008e98a36b72b5b7", "e8eee5e76a4aa6d2"],
 }
 
 
-@functools.cache
-def tables(topic):
-    """Each student's table, as plain lists by column."""
-    students = IDS[:100] if topic == "structure" else IDS
-    return [draw_table(topic, student, "spring").to_dict("list") for student in students]
+@pytest.fixture(scope="module", params=[25, pytest.param(1000, marks=pytest.mark.slow)])
+def tables(request):
+    @functools.cache
+    def of_topic(topic):
+        """Each student's table, as plain lists by column."""
+        students = IDS[: 100 if topic in ("structure", "stripes") else None][: request.param]
+        return [draw_table(topic, student, "spring").to_dict("list") for student in students]
+
+    return of_topic
 
 
 def rows(table, leave_out=("P", "Q")):
@@ -44,8 +50,8 @@ def groups(items, clusters):
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-def test_the_data_never_changes(topic):
-    assert hashlib.sha256(repr(tables(topic)).encode()).hexdigest()[:16] == PINNED[topic]
+def test_the_data_never_changes(topic, tables):
+    assert hashlib.sha256(repr(tables(topic)).encode()).hexdigest()[:16] in PINNED[topic]
 
 
 def test_an_id_is_read_as_in_the_first_release():
@@ -64,7 +70,7 @@ def test_case_spaces_and_the_form_of_accents_do_not_matter(typed):
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-def test_each_student_and_each_course_has_its_own_data(topic):
+def test_each_student_and_each_course_has_its_own_data(topic, tables):
     assert len(set(map(repr, tables(topic)))) == len(tables(topic))
     assert draw_table(topic, IDS[0], "autumn").to_dict("list") != tables(topic)[0]
 
@@ -74,7 +80,7 @@ def test_an_unknown_topic_gets_the_list():
         Sheet("entropy", "s001", seed="spring")
 
 
-def test_similarity_sets_distance_against_direction():
+def test_similarity_sets_distance_against_direction(tables):
     def sse(vectors, clusters):
         return sum(pdist(g, "sqeuclidean").sum() / len(g) for g in groups(vectors, clusters))
 
@@ -96,7 +102,7 @@ def test_similarity_sets_distance_against_direction():
         assert sse(units, p) < sse(units, q)  # scaling brings SSE round, as the model answer says
 
 
-def test_probabilistic_has_a_split_that_does_not_pay():
+def test_probabilistic_has_a_split_that_does_not_pay(tables):
     def right_guesses(pages):
         counts = Counter(pair for page in pages for pair in enumerate(page))
         return sum(Fraction(count, len(pages)) ** 2 for count in counts.values())
@@ -115,7 +121,7 @@ def test_probabilistic_has_a_split_that_does_not_pay():
         assert all(np.std(links, ddof=1) > 1 for links in groups(table["links"], p))  # no acuity
 
 
-def test_mdl_has_a_clustering_that_compresses_and_a_page_that_spoils_it():
+def test_mdl_has_a_clustering_that_compresses_and_a_page_that_spoils_it(tables):
     def pairs(pages):
         return len({pair for page in pages for pair in enumerate(page)})
 
@@ -136,7 +142,7 @@ def test_mdl_has_a_clustering_that_compresses_and_a_page_that_spoils_it():
         assert abs(bits(pages, table["images"]) - bits(pages, table["format"])) > 0.5
 
 
-def test_classes_has_no_ties_and_sets_f_against_entropy():
+def test_classes_has_no_ties_and_sets_f_against_entropy(tables):
     def scores(classes, clusters):
         counts = np.array([[g.count(i) for g in groups(classes, clusters)] for i in "ABC"])
         f = 2 * counts / np.add.outer(counts.sum(axis=1), counts.sum(axis=0))
@@ -153,3 +159,12 @@ def test_classes_has_no_ties_and_sets_f_against_entropy():
         assert sorted(counts.argmax(axis=0)) == [0, 1, 2]  # each class labels one cluster
         home = counts[:, counts[0].argmax()]
         assert home[0] < home.sum() != counts[0].sum() > home[0]  # precision ≠ recall, both < 1
+
+
+def test_stripes_set_the_silhouette_against_bic_and_dbcv(tables):
+    for table in tables("stripes"):
+        shape, p, q = np.array([table["length"], table["level"]]).T, table["P"], table["Q"]
+        assert Counter(zip(p, q, strict=True)) == {(1, 1): 20, (1, 2): 20, (2, 1): 20, (2, 2): 20}
+        assert cl.silhouette(shape, q) > cl.silhouette(shape, p) + 0.2
+        assert cl.bic(shape, p, model="normal") < cl.bic(shape, q, model="normal") - 20
+        assert cl.dbcv(shape, p) > cl.dbcv(shape, q) + 0.2

@@ -1,151 +1,253 @@
-"""The templates as teaching material, and the checks that they make on an answer."""
+"""The templates as teaching material: what each question rewards, in each course's version."""
 
 import dis
 import itertools
 import re
-from decimal import Decimal
-from fractions import Fraction
 
 import numpy as np
-import pandas as pd
 import pytest
 
-import courselib as cl
 from courselib.cli import main
-from courselib.homework import Sheet
-from courselib.homework.answers import NotAccepted
 from courselib.homework.data import draw_table
-from tests.support.homework import TEMPLATES, blanks, cell, numbers_of, read, run_here, secret_lines
+from courselib.instructor.templates import reword
+from tests.support.homework import (
+    QUESTIONS,
+    SEED,
+    TEMPLATES,
+    answers_of,
+    as_typed,
+    cell,
+    mark_here,
+    read,
+    run_here,
+    secret_lines,
+    solution,
+    tables_of,
+    version,
+)
 
-QUESTIONS = ["q1", "q2", "q3", "q4"]
-CELLS = [f"{question}-{part}" for question in QUESTIONS for part in ("answer", "test")]
-
-
-@pytest.fixture(params=TEMPLATES)
-def template(request):
-    return read(TEMPLATES[request.param])
-
-
-@pytest.fixture(params=list(TEMPLATES)[:4])
-def by_hand(request):
-    """A template whose answers are all numbers."""
-    return read(TEMPLATES[request.param])
-
-
-@pytest.fixture
-def sheet():
-    return Sheet("classes", "s001", seed="spring")
-
-
-def function_name(template):
-    return re.match(r"def (\w+)", cell(template, "q4-answer").source)[1]
+each_assignment = pytest.mark.parametrize("assignment", TEMPLATES)
+slow = pytest.mark.slow
 
 
-def test_a_template_is_worth_what_it_says(template):
-    text = "\n".join(each.source for each in template.cells)
-    about = [each.metadata.get("nbgrader", {}) for each in template.cells]
+def faults(marked):
+    return {name: fault for each in marked.values() for name, fault in each.faults.items()}
+
+
+def function_name(source):
+    return re.match(r"def (\w+)", solution(source, "q5"))[1]
+
+
+@each_assignment
+def test_an_assignment_is_worth_what_it_says(assignment):
+    source = version(assignment)
+    text = "\n".join(each.source for each in source.cells)
+    about = [each.metadata.get("nbgrader", {}) for each in source.cells]
     points = [each["points"] for each in about if each.get("grade")]
     assert points == list(map(int, re.findall(r"\((\d) points\)", text)))
     assert f"there are {sum(points)} points" in text
-    assert cell(template, "q5-text").source.count("\n| 1 |") == points[-1]
+    assert cell(source, "q6-text").source.count("\n| 1 |") == points[-1]
+    assert "COURSE-SEED" not in text and "What varies" not in text
 
 
-def test_the_stated_tolerance_is_the_one_applied(template):
-    stated = None
-    for question in QUESTIONS[:3]:
-        said = re.search(r"within ([\d.]+) count", cell(template, f"{question}-text").source)
-        stated = said[1] if said else stated
-        assert re.search(r"within=([\d.]+)", cell(template, f"{question}-test").source)[1] == stated
-
-
-def test_the_model_solutions_agree_with_courselib(template):
-    for student in ["s001", "s002", "s003"]:
-        variables = run_here(template, student, *CELLS)  # a hidden test raises if they do not
-        assert callable(variables[function_name(template)])
-
-
-def test_hidden_tests_leave_the_students_variables_alone(template):
+@each_assignment
+def test_the_stated_tolerances_are_those_applied(assignment):
+    source = version(assignment)
     for question in QUESTIONS:
-        hidden = cell(template, f"{question}-test").source.partition("BEGIN HIDDEN TESTS\n")[2]
-        steps = dis.get_instructions(hidden)
+        stated = re.findall(r"within ([\d.]+) count", cell(source, f"{question}-text").source)
+        assert re.findall(r"within=([\d.]+)", cell(source, f"{question}-test").source) == stated
+
+
+@each_assignment
+def test_hidden_tests_leave_the_students_variables_alone(assignment):
+    for question in QUESTIONS:
+        test = cell(version(assignment), f"{question}-test").source
+        code = compile(test.partition("BEGIN HIDDEN TESTS\n")[2], "test", "exec")
+        steps = dis.get_instructions(code)
         assigned = [step.argval for step in steps if step.opname == "STORE_NAME"]
-        assert hidden and [name for name in assigned if not name.startswith("_")] == []
+        assert "sheet" in code.co_names and not [name for name in assigned if name[0] != "_"]
 
 
-def test_every_number_is_checked(by_hand):
-    for question, right in numbers_of(by_hand, "s001").items():
-        for name in blanks(by_hand, question):
-            with pytest.raises(NotAccepted, match=rf"Not right for your data: {name}\."):
-                run_here(by_hand, "s001", f"{question}-test", **right | {name: right[name] + 0.03})
+@each_assignment
+def test_whatever_varies_is_said_in_the_question_and_tested(assignment):
+    template = read(TEMPLATES[assignment])
+    assert {name.partition("-")[0] for name in tables_of(template)} == set(QUESTIONS)
+    for name, (public, *_) in tables_of(template).items():
+        cells = [each for each in template.cells if f"-{name.partition('-')[0]}-" in each.id]
+        assert all(any(words in each.source for each in cells) for words in public), name
+        assert all(any(words in each.source for words in public) for each in cells), name
 
 
-def test_numbers_from_a_classmate_rarely_fit(by_hand):
-    everyone = [numbers_of(by_hand, f"s{number:03}") for number in range(50)]
-    for question in QUESTIONS[:3]:
-        within = float(re.search(r"within=([\d.]+)", cell(by_hand, f"{question}-test").source)[1])
-        answers = [np.array(list(numbers[question].values()), float) for numbers in everyone]
-        fits = [(abs(a - b) <= within).all() for a, b in itertools.combinations(answers, 2)]
-        assert np.mean(fits) < 1 / 200
+@each_assignment
+def test_the_model_solutions_earn_everything_and_pass_the_example(assignment):
+    source = version(assignment)
+    marked = mark_here(source, "s001")
+    assert faults(marked) == {} and sum(each.points for each in marked.values()) == 16
+    assert len(marked["q5"].notes) == 5  # kinds of case
+    example = cell(source, "q5-test")
+    example.source = example.source.partition("### BEGIN")[0]
+    run_here(source, "s001", "q5-answer", "q5-test")  # raises if it does not
+
+
+@slow
+@each_assignment
+def test_every_version_can_be_solved_and_not_by_the_public_solution(assignment):
+    public, students = read(TEMPLATES[assignment]), (f"s{n:03}" for n in itertools.count())
+    for question in QUESTIONS:
+        tables = {n: t for n, t in tables_of(public).items() if n.startswith(question)}
+        for rows in itertools.product(*(table[1:] for table in tables.values())):
+            source, student = read(TEMPLATES[assignment]), next(students)
+            for (name, table), row in zip(tables.items(), rows, strict=True):
+                reword(source, name, table[0], row)
+            # Without a tally, the example must pass too.
+            shown = ["q2-attempt"] * (question == "q2")
+            run_here(source, student, *shown, f"{question}-answer", f"{question}-test")
+            if question in ("q4", "q5"):
+                pasted = {question: solution(public, question)}
+                assert mark_here(source, student, [question], **pasted)[question].points == 0, rows
+
+
+@slow
+@each_assignment
+def test_every_student_can_find_a_wrong_step_and_fool_the_measure(assignment):
+    for number in range(15):
+        source = version(assignment, f"course {number}")
+        assert faults(mark_here(source, f"s{number:03}", ["q2", "q4"])) == {}
+
+
+@each_assignment
+@pytest.mark.parametrize("seed", [SEED, *(pytest.param(f"c{n}", marks=slow) for n in range(2))])
+def test_calling_the_library_and_pasting_earns_at_most_half(assignment, seed):
+    """The copier is granted every number, as if one call gave each, and pastes the public rest."""
+    source, public, student = version(assignment, seed), read(TEMPLATES[assignment]), f"s{seed}"
+    pasted = {question: solution(public, question) for question in QUESTIONS}
+    mended = answers_of(source, student, ["q2"])["q2"]["mended"]
+    work = {"q2": f"{pasted['q2']}\nmended = {mended}", "q4": pasted["q4"], "q5": pasted["q5"]}
+    marked = mark_here(source, student, **work)
+    assert marked["q1"].points == 4 and marked["q4"].points == marked["q5"].points == 0
+    assert sum(each.points for each in marked.values()) <= 16 / 2
+
+
+@each_assignment
+def test_every_blank_is_checked(assignment):
+    source = version(assignment)
+    for question, right in answers_of(source, "s001").items():
+        options = re.findall(r'"([\w ]+)"', solution(source, question).partition("###")[0])
+        for name, value in right.items():
+            if isinstance(value, str):
+                wrong = next(option for option in options if option != value)
+            else:
+                wrong = np.zeros(len(value), int) if np.ndim(value) else value + 2
+            typed = {question: as_typed(right | {name: wrong})}
+            assert list(faults(mark_here(source, "s001", [question], **typed))) == [name]
+
+
+@slow
+@pytest.mark.parametrize("assignment", [name for name in TEMPLATES if name != "hw5_structure"])
+def test_numbers_from_a_classmate_rarely_fit(assignment):
+    source, everyone = version(assignment), []
+    for number in range(50):
+        answers = answers_of(source, f"s{number:03}", ["q1", "q2"]).values()
+        everyone.append(np.array([value for each in answers for value in each.values()], float))
+    fits = [np.allclose(a, b, rtol=0, atol=0.003) for a, b in itertools.combinations(everyone, 2)]
+    assert np.mean(fits) < 1 / 200
+
+
+def slipped(assignment, question, right, slip, student="s001"):
+    """The marks for a question whose model solution has one thing changed."""
+    source = version(assignment)
+    assert right in solution(source, question)
+    changed = {question: solution(source, question).replace(right, slip)}
+    return mark_here(source, student, [question], **changed)[question]
 
 
 @pytest.mark.parametrize(
     ("assignment", "question", "right", "slip", "said"),
     [
-        ("hw1_similarity", "q1", "d1 - 2 * d2", "2 * d1 - d2", "doubled: That doubles d1"),
-        ("hw1_similarity", "q2", "** 2).to_numpy().sum()", "** 2).to_numpy().sum() / 6", "mean sq"),
+        ("hw1_similarity", "q1", ".mean()", ".sum()", "uses the cluster's sum"),
+        ("hw1_similarity", "q2", "right[-1]", "attempt.results[5]", "your classmate's result"),
+        ("hw1_similarity", "q4", "= 2 + cluster", "= 3 - labels.iloc[0]", "number of clusters"),
         ("hw2_probabilistic", "q1", "(given * weights).sum()", "given.sum()", "out the weights"),
-        ("hw2_probabilistic", "q2", " / clusters.nunique()", "", "the division by k"),
-        ("hw2_probabilistic", "q3", "(p).std()", "(p).std(ddof=0)", "Divide by one less"),
-        ("hw3_mdl", "q1", " + log2(len(groups))", "", "rules: That forgets the labels"),
-        ("hw3_mdl", "q1", "len(g) * ", "", "pages: That sends one page per cluster"),
-        ("hw4_classes", "q1", "== classes).mean()", "== classes).mean() * 100", "a percentage"),
-        ("hw4_classes", "q3", "np.log2", "np.log", "entropy_p: That uses the natural logarithm"),
-        ("hw5_structure", "q1", "KMeans(3", "KMeans(2", "labels: That is not three clusters"),
-        ("hw5_structure", "q1", "silhouette(scaled", "silhouette(data", "Standardise them first"),
+        ("hw2_probabilistic", "q3", "divisor * courselib", "1 / divisor * courselib", "shrink"),
+        ("hw3_mdl", "q1", " + math.log2(3)", "", "forgets the label"),
+        ("hw3_mdl", "q1", "len(members) * ", "", "sends one page"),
+        ("hw4_classes", "q1", "wanted.mean() * f", "wanted.mean() * f * 100", "a percentage"),
+        ("hw4_classes", "q3", '"] + 1', '"]', "only make a tie"),
+        ("hw5_structure", "q1", "KMeans(3", "KMeans(2", "That is not three clusters"),
+        ("hw6_methods", "q1", "memberships.sum()", "3", "sum of the memberships"),
     ],
 )
 def test_a_usual_slip_is_named(assignment, question, right, slip, said):
-    template = read(TEMPLATES[assignment])
-    answer = cell(template, f"{question}-answer")
-    answer.source = answer.source.replace(right, slip)
-    with pytest.raises(NotAccepted, match=said):
-        run_here(template, "s001", f"{question}-answer", f"{question}-test")
-
-
-def test_the_fifth_assignment_finds_what_each_student_was_given():
-    template, students = read(TEMPLATES["hw5_structure"]), {}
-    for student in (f"s{number:03}" for number in range(30)):
-        students[draw_table("structure", student, "spring").attrs["for_marker"]] = student
-    assert len(students) == 4
-    for given, student in students.items():
-        found = numbers_of(template, student)["q3"]
-        assert given == (f"{found['k']} clusters" if found["k"] > 1 else found["verdict"])
-
-
-def test_a_function_that_only_knows_the_example_fails(template):
-    example = cell(template, "q4-test").source.partition("### BEGIN")[0]
-    gives = eval(re.search(r"gives=(.*)\)", example)[1], run_here(template, "s001"))
-    with pytest.raises(NotAccepted, match="wrong result for one of the hidden cases"):
-        run_here(template, "s001", "q4-test", **{function_name(template): lambda *_: gives})
+    assert said in " ".join(slipped(assignment, question, right, slip).faults.values())
 
 
 @pytest.mark.parametrize(
-    ("assignment", "right", "slip"),
+    ("assignment", "question", "right", "slip", "wrong"),
     [
-        ("hw1_similarity", "units.groupby(clusters)", "list(units.groupby(clusters))[:2]"),
-        ("hw2_probabilistic", "(given_cluster * weights).sum()", "(given_cluster * weights).max()"),
-        ("hw3_mdl", "log2(clusters.nunique())", "1"),
-        ("hw3_mdl", "data.nunique().sum(),", "2 * data.shape[1],"),
-        ("hw4_classes", "min(fp_cost * (len(members) - positives), ", "("),
-        ("hw5_structure", "clusters[again.index]", "clusters.iloc[: len(again)]"),
+        ("hw1_similarity", "q1", "np.sqrt(c @ c)", "np.sqrt(c @ c) + 1", "length"),
+        (
+            "hw2_probabilistic",
+            "q1",
+            "given = shares.prod(axis=1)",
+            "given = shares.prod(axis=1) + [0.2, 0]",
+            "given_1",
+        ),
+        ("hw3_mdl", "q1", "members.nunique().sum()", "members.nunique().sum() + 1", "listed"),
+        ("hw4_classes", "q1", "/ wanted.sum()", "/ (wanted.sum() + 0.5)", "recall"),
+        ("hw4_classes", "q3", '"] + 1', '"]', "needed"),
+        ("hw5_structure", "q1", "KMeans(3", "KMeans(9", "labels"),
+        ("hw5_structure", "q3", "150 * 149", "150 * 75", "same"),
     ],
 )
-def test_a_slip_that_passes_the_example_fails_a_hidden_case(assignment, right, slip):
-    template = read(TEMPLATES[assignment])
-    answer = cell(template, "q4-answer")
-    answer.source = answer.source.replace(right, slip)
-    with pytest.raises(NotAccepted, match="hidden cases"):
-        run_here(template, "s001", "q4-answer", "q4-test")
+def test_one_slip_rightly_carried_on_costs_one_mark(assignment, question, right, slip, wrong):
+    marked = slipped(assignment, question, right, slip)
+    assert list(marked.faults) == [wrong]
+    assert any("follows rightly from your own" in note for note in marked.notes.values())
+
+
+@pytest.mark.parametrize(
+    ("assignment", "right", "slip", "kind"),
+    [
+        ("hw1_similarity", " if cosines else alone", "", "A cluster of one document"),
+        (
+            "hw2_probabilistic",
+            "groupby(clusters)",
+            "groupby(clusters - 1)",
+            "Labels that are words",
+        ),
+        ("hw3_mdl", "groupby(clusters)", "groupby(clusters - 1)", "Labels that are words"),
+        ("hw4_classes", "groupby(clusters)", "groupby(clusters - 1)", "Numbers for classes, and"),
+        ("hw5_structure", "before.groupby(before)", "before.groupby(before // 1)", "Labels that"),
+        (
+            "hw6_methods",
+            " / np.linalg.norm(vectors, axis=1, keepdims=True)",
+            "",
+            "Vectors of other",
+        ),
+    ],
+)
+def test_a_function_earns_each_kind_of_case_that_it_passes(assignment, right, slip, kind):
+    marked = slipped(assignment, "q5", right, slip)
+    (failed,) = marked.faults
+    assert marked.points == 4 and failed.startswith(kind)
+
+
+@each_assignment
+def test_a_function_that_only_knows_the_example_earns_nothing(assignment):
+    source = version(assignment)
+    example = cell(source, "q5-test").source.partition("sheet.example")[0]
+    parrot = f"{example}\n{function_name(source)} = lambda *_: by_hand"
+    assert mark_here(source, "s001", ["q5"], q5=parrot)["q5"].points == 0
+
+
+def test_the_fifth_assignment_finds_what_each_student_was_given():
+    source, students = version("hw5_structure"), {}
+    for student in (f"s{number:03}" for number in range(30)):
+        students[draw_table("structure", student, SEED).attrs["for_marker"]] = student
+    assert len(students) == 4 and "no clusters" not in solution(source, "q1")
+    for given, student in students.items():
+        verdict = answers_of(source, student, ["q1"])["q1"]["verdict"]
+        assert verdict == ("no evidence" if given == "no clusters" else "groups")
 
 
 def test_the_lessons_that_students_copy_hold_no_homework(tmp_path):
@@ -155,109 +257,5 @@ def test_the_lessons_that_students_copy_hold_no_homework(tmp_path):
     text = "\n".join(each.source for path in copies for each in read(path).cells)
     for template in map(read, TEMPLATES.values()):
         assert f"def {function_name(template)}(" not in text
-        secrets = secret_lines(template)
+        secrets = [line for line in secret_lines(template) if len(line) > 40]  # and so not common
         assert len(secrets) > 20 and not [line for line in secrets if line in text]
-
-
-@pytest.mark.parametrize(
-    "answer",
-    [0.70, 14 / 20, Fraction(7, 10), Decimal("0.7"), np.float32(0.7), np.array([0.7]), "70%"],
-)
-def test_answers_are_compared_by_value(sheet, answer, capsys):
-    sheet.record(x=answer)
-    sheet.expect(x=0.7, within=0.001)
-    assert capsys.readouterr().out.startswith("Recorded x = 0.7")
-
-
-@pytest.mark.parametrize(
-    ("answer", "message"),
-    [
-        (..., "not answered yet"),
-        ("most", "one number"),
-        ((0, 7), "Write 0.7"),
-        (np.True_, "one number"),
-        (pd.Series([0.7, 0.7]), "one number"),
-        (np.nan, "division by 0"),
-    ],
-)
-def test_what_is_not_a_number_is_refused_at_once(sheet, answer, message):
-    with pytest.raises(NotAccepted, match=message):
-        sheet.record(x=answer)
-
-
-def test_a_choice_is_read_as_in_the_exercises(sheet):
-    sheet.record_choice(["rises", "falls"], trend="It goes up.")
-    sheet.expect(trend="rises")
-    with pytest.raises(NotAccepted, match="Not right for your data: trend"):
-        sheet.expect(trend="falls")
-    with pytest.raises(NotAccepted, match='one of "falls", "rises"'):
-        sheet.record_choice(["rises", "falls"], trend="wobbles")
-
-
-def test_labels_count_whatever_they_are_called(sheet):
-    renamed = sheet.p.map({1: "x", 2: "z", 3: "y"})
-    for labels in (list(renamed), renamed.to_numpy(), renamed[::-1]):
-        sheet.record_labels(groups=labels)
-        sheet.expect(groups=sheet.p)
-        with pytest.raises(NotAccepted, match="Not right"):
-            sheet.expect(groups=sheet.q)
-    for labels, fault in [([1, 2], "one for each row"), (renamed.shift(), "d1 has no label")]:
-        with pytest.raises(NotAccepted, match=fault):
-            sheet.record_labels(groups=labels)
-
-
-def test_a_generator_of_ones_own_draws_the_same_for_one_student_for_ever():
-    def points(random):
-        x = random.randint(0, 100, size=4)
-        return {"x": x, "P": [1, 1, 2, 2]} if x[0] > 90 else None
-
-    first, second = (Sheet(points, student, seed="spring") for student in ("s001", "s002"))
-    assert first.data["x"].tolist() == [94, 63, 26, 23] and first.p["d3"] == 2
-    assert second.data["x"]["d1"] > 90 and not second.data.equals(first.data)
-
-
-@pytest.mark.parametrize(
-    ("generator", "message"),
-    [
-        (lambda _: {"x": np.random.default_rng().random(3)}, "other data each time"),
-        (lambda _: None, "must return a table"),
-    ],
-)
-def test_a_generator_that_could_not_be_graded_is_refused(generator, message):
-    with pytest.raises(ValueError, match=message):
-        Sheet(generator, "s001", seed="spring")
-
-
-def test_changing_the_data_does_not_change_the_key(sheet):
-    classes = sheet.classes
-    classes[:] = "A"
-    assert set(sheet.classes) == {"A", "B", "C"}
-
-
-def test_a_ready_made_measure_is_noticed_behind_any_name(sheet):
-    from sklearn.metrics import rand_score
-
-    def helper(*labels, measure=cl.rand):
-        return float(measure(*labels))
-
-    labels = [0, 0, 1], [0, 0, 1]
-    with pytest.raises(NotAccepted, match="calls courselib"):
-        sheet.test(lambda *labels: helper(*labels), [(labels, 1)])
-    with pytest.raises(NotAccepted, match="calls scikit-learn"):
-        sheet.example(rand_score, *labels, gives=1)
-
-
-def test_a_function_may_change_its_arguments(sheet):
-    shared = [1, 2]
-    sheet.test(list.pop, [([shared], 2), ([shared], 2)])
-    assert shared == [1, 2]
-
-
-def test_a_function_cannot_show_a_hidden_case(sheet, capsys):
-    def talkative(case):
-        print(case)
-        raise KeyError(case)
-
-    with pytest.raises(NotAccepted, match="raises KeyError") as raised:
-        sheet.test(talkative, [(["secret"], 1)])
-    assert "secret" not in str(raised.value) + capsys.readouterr().out

@@ -1,13 +1,25 @@
+import contextlib
 import shutil
+from pathlib import Path
 
 import pytest
+from nbformat.v4 import new_output
 
+from courselib.homework import sheet
+from courselib.instructor.grading.execution import Examine
+from courselib.instructor.register import read_register
 from tests.support.homework import hand_in_quiz, homework, make_course
 
 
 @pytest.fixture(scope="session")
-def graded(tmp_path_factory):
-    course = make_course(tmp_path_factory.mktemp("quiz"))
+def released(tmp_path_factory):
+    """A course whose one assignment is the quiz. Copy it before you change it."""
+    return make_course(tmp_path_factory.mktemp("released"))
+
+
+@pytest.fixture(scope="session")
+def graded(released, tmp_path_factory):
+    course = shutil.copytree(released, tmp_path_factory.mktemp("quiz") / "course")
     hand_in_quiz(course, "007")
     hand_in_quiz(course, "s002", k=4)
     assert homework("grade", course) == 0
@@ -22,7 +34,20 @@ def course(graded, tmp_path):
 
 @pytest.fixture
 def no_kernel(monkeypatch):
-    """Grade without running anything, so that every test cell passes."""
-    monkeypatch.setattr(
-        "courselib.instructor.grading.execution.Examine.preprocess", lambda _, *given: given[:2]
-    )
+    """Run submissions in this process, unwatched, since a kernel takes seconds to start."""
+
+    def run(examine, notebook, resources):
+        about, variables = resources["nbgrader"], {}
+        register = read_register(Path.cwd(), about["assignment"])
+        with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(None):
+            patch.setattr(sheet, "GRADED_STUDENT", about["student"])
+            patch.setattr(sheet, "OTHER_IDS", register.other_ids(about["student"]))
+            for cell in (each for each in notebook.cells if each.cell_type == "code"):
+                try:
+                    exec(cell.source, variables)
+                except Exception as error:
+                    name = type(error).__name__
+                    cell.outputs = [new_output("error", ename=name, evalue=str(error))]
+        return notebook, resources
+
+    monkeypatch.setattr(Examine, "preprocess", run)

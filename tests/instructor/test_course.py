@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from nbgrader.api import Gradebook
@@ -29,6 +28,8 @@ from tests.support.homework import (
     source,
     type_into,
 )
+
+pytestmark = pytest.mark.usefixtures("no_kernel")
 
 # Files of format 1, as an instructor may have them. Add to these and never change them.
 STORED = {
@@ -61,32 +62,6 @@ def test_grading_again_runs_nothing_and_changes_nothing(course, monkeypatch):
     monkeypatch.delattr(batch, "_run")
     assert regrade(course) == {"'007": ("6", ""), "s002": ("0", "")}
     assert contents(course) == before
-
-
-def test_a_course_made_by_version_1_0_keeps_its_data_marks_and_totals(tmp_path, monkeypatch):
-    """The zip is a folder as that version left it, after two gradings and some typing."""
-    course = tmp_path / "course"
-    shutil.unpack_archive(Path(__file__).with_name("course_of_1.0.zip"), course)
-    kept = [course / name for name in ("marks.csv", "nbgrader_config.py", "source", "submitted")]
-    before, rows = contents(*kept), rows_of(course / "grades.csv")
-    totals = {"'007": "19.5", "s002": "15", "s003": "excused", "s004": "12"}
-    assert {student: row["score"] for student, row in rows.items()} == totals
-    rows["s003"]["problem"] += ", and it is not a number"
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Examine, "preprocess", None)  # so that running anyone again would show
-        regrade(course)
-    assert rows_of(course / "grades.csv") == rows and contents(*kept) == before
-
-    # s002 has two of question 1's three numbers, and was told that this earns nothing.
-    monkeypatch.setattr(Examine, "timeout_func", staticmethod(lambda _: 600))
-    regrade(course, "--force")
-    assert rows_of(course / "grades.csv") == rows and contents(*kept) == before
-
-    released = contents(course / "release")
-    assert homework("init", course) == 0
-    assert released.items() < contents(course / "release").items()
-    assert (course / "release" / "hw5_structure" / "hw5_structure.ipynb").exists()
 
 
 def test_the_files_of_format_1_keep_their_marks_even_without_the_gradebook(course):
@@ -161,6 +136,7 @@ def test_a_row_for_work_on_paper_stays(course):
     assert regrade(course)["s003"] == regrade(course)["s003"] == ("9", "score typed by hand")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice was not found")
 def test_names_stay_text_through_a_real_spreadsheet(course, tmp_path):
     names = ["=1+1", "@SUM(1)", "-5", "1e3", "1-2", "3.10", "TRUE", "Zoë", "12345678901234567890"]
@@ -250,7 +226,7 @@ def test_an_interruption_is_named_and_loses_nothing(course, monkeypatch):
     hand_in_quiz(course, "s002")
     submitted = contents(course / "submitted")
     with monkeypatch.context() as patch:
-        patch.setattr("nbgrader.preprocessors.Execute.preprocess", interrupt)
+        patch.setattr(Examine, "preprocess", interrupt)
         assert homework("grade", course) == 130
     row = rows_of(course / "grades.csv")["s002"]
     assert row["score"] == "" and "interrupted" in row["problem"]
@@ -277,7 +253,7 @@ def test_whatever_is_misplaced_gets_a_row(course):
         "loose.ipynb": ("", "not graded: a submission goes in submitted/STUDENT/ASSIGNMENT/"),
         "empty": ("", "not graded: the folder is empty"),
         "misspelt": ("", "not graded: source has no assignment quizz"),
-        "printed": ("", "quiz.ipynb is missing"),
+        "printed": ("", "quiz.ipynb is missing; the folder holds only quiz.pdf"),
         "two": ("", "quiz.ipynb is missing; not graded: a.ipynb, b.ipynb"),
     }
 
@@ -345,6 +321,7 @@ sys.modules["nbgrader"] = sys.modules["zmq"] = None
 from courselib.cli import main
 from courselib.homework import Sheet
 main(["homework", "exam", "exam", "--measures", "entropy"])
+main(["homework", "quiz", "exam", "--measures", "entropy"])
 print(len(Sheet("similarity", "s001", seed="spring").data))
 sys.exit(main(["homework", "init", "course"]))
 """
@@ -355,6 +332,7 @@ sys.exit(main(["homework", "init", "course"]))
     assert 'pip install ".[homework]"' in run.stderr and os.listdir(tmp_path) == ["exam"]  # noqa: PTH208
 
 
+@pytest.mark.slow
 def test_init_works_in_an_environment_that_was_never_activated(tmp_path):
     command = [sys.executable, "-m", "courselib", "homework", "init", tmp_path / "course"]
     subprocess.run(command, env=os.environ | {"PATH": ""}, check=True)

@@ -8,6 +8,8 @@ from courselib.datasets.bundle import NOTEBOOKS
 from courselib.instructor.grading.flags import account_of
 from courselib.instructor.grading.repair import grade_id
 from tests.support.homework import (
+    cell,
+    configure,
     feedback,
     graded_cell,
     hand_in,
@@ -105,9 +107,28 @@ def test_output_is_capped(tried):
     assert (tried[0] / "autograded/s001/quiz/quiz.ipynb").stat().st_size < 1_200_000
 
 
+@pytest.mark.slow
+def test_only_the_students_code_is_timed(tmp_path):
+    """The limit is less than the grader's own imports take, or the two cells that sleep."""
+    wait = "__import__('time').sleep(1.5)"
+    cells = [
+        graded_cell("data", f"globals()['STUDENT'] = 's001'\n{DATA}\n{wait}"),
+        graded_cell("answer", "x = 0", solution=True),
+        graded_cell("number", f"sheet.record(x=x)\n{wait}\nsheet.expect(x=1)", points=1),
+        graded_cell("function", "sheet.test(f, [([], 1)])", points=2),
+    ]
+    course = make_course(tmp_path, quiz=cells)
+    configure(course, "c.Execute.timeout_func = lambda cell: 600 if 'def f' in cell.source else 1")
+    notebook = read(course / "release/quiz/quiz.ipynb")
+    cell(notebook, "answer").source = "x = 1\ndef f():\n    while True:\n        pass"
+    hand_in(course, "s001", "quiz", notebook)
+    assert regrade(course) == {"s001": ("1", "cell function timed out, perhaps in an endless loop")}
+
+
+@pytest.mark.slow
 def test_the_new_question_in_the_docs_works_from_start_to_finish(tmp_path):
     page = (NOTEBOOKS.parent / "docs" / "homework.md").read_text(encoding="utf-8")
-    section = page.partition("## A question of your own")[2].partition("\n## ")[0]
+    section = page.partition("## A homework question of your own")[2].partition("\n## ")[0]
     student_id, data, answer, test = re.findall(r"```python\n(.*?)```", section, re.S)
     cells = [
         quiz_cells()[0],

@@ -3,53 +3,57 @@
 import copy
 import html
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
-import courselib as cl
-from courselib.homework import Sheet
 from courselib.homework.data import draw_table
 from tests.support.homework import (
     SEED,
     TEMPLATES,
+    answers_of,
     as_typed,
     cell,
     contents,
     hand_in,
     homework,
-    numbers_of,
     read,
     rows_of,
     secret_lines,
+    solution,
     student_version,
+    version,
 )
 
+pytestmark = pytest.mark.slow
+
 FIRST = "hw1_similarity"
-OWN_FUNCTION = """
-def pairwise_similarity(data, clusters):
-    total = 0
-    for label in set(clusters):
-        rows = [row / np.sqrt(row @ row) for row in data[clusters == label].to_numpy()]
-        total += np.sum([d @ e for d in rows for e in rows]) / len(rows) / 2
-    return total
-"""
-BORROWED_FUNCTION = "from courselib import pairwise_similarity"
-PARTLY = {
-    "q1": """
-pd, d1, d2 = 0.5, data.iloc[0], data.iloc[1]  # a module's name, taken in all innocence
-distance, cosine, doubled = np.linalg.norm(d1 - d2), d1 @ d2, np.linalg.norm(d1 - 2 * d2)""",
-    "q2": "sse_p = f'SSE = {courselib.sse(data, p):.2f}'\nsse_q = 1 / 0",
-    "q3": "similarity_p, similarity_q = courselib.centroid_similarity(data, p) / 6, ...",
-}
+SOURCE = version(FIRST)
+BORROWED_FUNCTION = "from courselib import pairwise_similarity as tightness"
+
+
+def partly(student):
+    """A slip that is carried on, a cell that stops half way, and a blank."""
+    right = answers_of(SOURCE, student)
+    one, length = right["q1"], right["q1"]["length"]
+    carried = {"cosine": one["cosine"] / length, "error": one["error"] + length**4 - length**2}
+    return {
+        # A module's name is taken in all innocence.
+        "q1": "pd = 0.5\n" + as_typed(one | {"length": length**2} | carried),
+        "q2": f"step = 'step = {right['q2']['step']}'\nmended = 1 / 0",
+        "q3": "pairwise, similarity = 'It goes up.', ...",
+        "q4": "labels = q",
+    }
 
 
 def work(course, student, *, numbers_from=None, **changes):
     """A student's first homework, right in every answer that `changes` does not replace."""
-    numbers = numbers_of(read(TEMPLATES[FIRST]), numbers_from or student)
+    numbers = answers_of(SOURCE, numbers_from or student)
     answers = {question: as_typed(values) for question, values in numbers.items()}
-    answers |= {"q4": OWN_FUNCTION, "q5": "Distance <b>sees</b> length.", **changes}
+    own_function = re.sub(r".*###.*", "", solution(SOURCE, "q5"))
+    answers |= {"q5": own_function, "q6": "Distance <b>sees</b> length.", **changes}
     return student_version(course, FIRST, student, {f"{q}-answer": a for q, a in answers.items()})
 
 
@@ -72,11 +76,16 @@ def course(tmp_path_factory):
     twin = copy.deepcopy(cell(rearranged, "q1-answer"))
     twin.id = "twin"
     rearranged.cells.insert(-1, twin)
+    public = read(TEMPLATES[FIRST])
     submissions = {
         "perfect": work(course, "perfect"),
         "blank": student_version(course, FIRST, ""),
-        "partly": work(course, "partly", **PARTLY, q4=BORROWED_FUNCTION),
-        "copied": work(course, "copied", numbers_from="perfect", q4=""),
+        "partly": work(course, "partly", **partly("partly"), q5=BORROWED_FUNCTION),
+        "pasted": work(course, "pasted", **{q: solution(public, q) for q in ("q4", "q5")}),
+        "hasty": work(
+            course, "hasty", q5=solution(SOURCE, "q5").replace(" if cosines else alone", "")
+        ),
+        "copied": work(course, "copied", numbers_from="perfect", q2="", q3="", q4="", q5=""),
         "borrowed": work(course, "perfect"),
         "corrupt": '{"cells": [{"cell_type": "co',
         "looping": work(course, "looping", q2="while True:\n    pass"),
@@ -115,11 +124,14 @@ def feedback(course, student, assignment=FIRST):
         ("hw4_classes", "16", ""),
         ("blank", "0", ""),
         ("hw5_structure", "16", ""),
-        ("partly", "3.5", ""),
+        ("hw6_methods", "16", ""),
+        ("partly", "4", ""),
+        ("pasted", "8", ""),
+        ("hasty", "15", ""),
         ("copied", "0", ""),
         ("borrowed", "0", "done under the id 'perfect', so it scores nothing"),
         ("corrupt", "", "not graded: hw1_similarity.ipynb is corrupt, or is not a notebook"),
-        ("looping", "13", "cell hw1-q2-answer timed out, perhaps in an endless loop"),
+        ("looping", "14", "cell hw1-q2-answer timed out, perhaps in an endless loop"),
         ("crashing", "", "not graded: its kernel died"),
         ("rearranged", "16", "cell hw1-q2-test was deleted; cell hw1-q1-answer was duplicated"),
         ("mistaken", "0", "it has none of this assignment's cells"),
@@ -135,13 +147,17 @@ def test_each_submission_gets_its_score_and_its_problem(course, student, score, 
 
 def test_feedback_says_what_went_wrong(course):
     page = feedback(course, "partly")
-    assert "3.5 out of 20, with 4 still to be marked" in page
+    assert "4 out of 20, with 4 still to be marked" in page
     assert "ZeroDivisionError" in page and "Your function calls courselib" in page
     assert "Distance &lt;b&gt;sees&lt;/b&gt; length." in page
-    assert "cosine is not right for your data. That is the dot product." in page
-    assert "distance is right." in page and "sse_q is not answered yet." in page
-    assert "That is the mean cosine." in page
-    assert "sse_p is not right for your data." in feedback(course, "copied")
+    assert "length is not right for your data. That is the squared length." in page
+    assert "cosine follows rightly from your own length and dot, so it earns its mark." in page
+    assert "dot is right." in page and "mended is not answered yet." in page
+    assert "A cosine depends on direction alone." in page and "number of clusters asked" in page
+    assert "dot is not right for your data." in feedback(course, "copied")
+    page = feedback(course, "hasty")
+    assert "One cluster: Your function is right." in page
+    assert "A cluster of one document: Your function" in page and "4 / 5" in page
     assert "is corrupt" in feedback(course, "corrupt")
 
 
@@ -150,17 +166,17 @@ def test_a_student_version_holds_no_solution_or_hidden_test(course, assignment):
     (path,) = (course / "release" / assignment).iterdir()
     cells = read(path).cells
     text = "\n".join(each.source for each in cells)
-    assert not [line for line in secret_lines(read(TEMPLATES[assignment])) if line in text]
+    assert not [line for line in secret_lines(version(assignment)) if line in text]
     assert "SOLUTION" not in text and "sheet.expect" not in text and f'seed="{SEED}"' in text
     assert not any(each.get("outputs") for each in cells)
 
 
 def assert_gives_nothing_away(page, student):
-    template, text = read(TEMPLATES[FIRST]), html.unescape(page)
+    template, text = SOURCE, html.unescape(page)
     assert not [line for line in secret_lines(template) if line in text]
     assert "The working for" not in text
-    for numbers in numbers_of(template, student).values():
-        assert not [value for value in numbers.values() if f"{value:.4f}"[:-1] in text]
+    numbers = answers_of(template, student, ["q1"])["q1"].values()
+    assert not [value for value in numbers if f"{value:.4f}"[:-1] in text]
 
 
 @pytest.mark.parametrize("student", ["blank", "copied", "borrowed", "mistaken"])
@@ -173,10 +189,10 @@ def test_nbgraders_own_commands_give_the_same_score_and_the_same_discreet_feedba
     (tmp_path / "course.json").write_text(json.dumps(only_first), encoding="utf-8")
     assert homework("init", tmp_path) == 0
     be_patient(tmp_path)
-    hand_in(tmp_path, "s001", FIRST, work(tmp_path, "s001", numbers_from="s002"))
+    hand_in(tmp_path, "s001", FIRST, work(tmp_path, "s001", q1="", q2="", q3="", q4=""))
     for command in ("autograde", "generate_feedback"):
         subprocess.run([sys.executable, "-m", "nbgrader", command, FIRST], cwd=tmp_path, check=True)
-    assert "6 out of 20" in feedback(tmp_path, "s001")
+    assert "5 out of 20" in feedback(tmp_path, "s001")
     assert_gives_nothing_away(feedback(tmp_path, "s001"), "s001")
 
 
@@ -190,9 +206,11 @@ def test_the_key_works_one_students_own_numbers(course, capsys):
     assert homework("key", course, "s042", FIRST) == 0
     path = course / "keys" / "s042" / FIRST / f"{FIRST}.html"
     assert capsys.readouterr().out == f"{path}\n"
-    page, sheet = path.read_text(encoding="utf-8"), Sheet("similarity", "s042", seed=SEED)
-    assert cl.explain(cl.sse(sheet.data, sheet.q))._repr_html_() in page
-    assert "def pairwise_similarity" in page and "One point for each of these" in page
+    page, right = path.read_text(encoding="utf-8"), answers_of(SOURCE, "s042")
+    assert (
+        str(right["q4"]["labels"].tolist()) in page and f"{right['q2']['mended']:.4f}"[:-1] in page
+    )
+    assert "def tightness" in page and "One point for each of these" in page
 
 
 def test_feedback_reads_in_a_browser_without_a_network(course, page):
@@ -201,11 +219,6 @@ def test_feedback_reads_in_a_browser_without_a_network(course, page):
     address = (course / "feedback" / "partly" / FIRST / f"{FIRST}.html").as_uri()
     page.goto(address)
     assert page.locator("h2 .score").all_inner_texts() == [
-        "",
-        "2 / 3",
-        "1.5 / 3",
-        "0 / 4",
-        "0 / 6",
-        "? / 4",
+        *["", "3 / 4", "1 / 2", "0 / 2", "0 / 3", "0 / 5", "? / 4"]
     ]
     assert len(requests) == 1

@@ -15,7 +15,6 @@ from tests.support.homework import (
     feedback,
     hand_in_quiz,
     homework,
-    make_course,
     quiz_by,
     refusal,
     regrade,
@@ -25,11 +24,6 @@ from tests.support.homework import (
 from tests.support.lms import Canvas, Moodle, read_csv, write_csv, write_zip
 
 both = pytest.mark.parametrize("system", [Canvas, Moodle])
-
-
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    return make_course(tmp_path_factory.mktemp("lms"))
 
 
 @pytest.fixture
@@ -86,6 +80,7 @@ def filed(course):
     return {path.parts[-3]: content.decode() for path, content in found.items()}
 
 
+@pytest.mark.slow
 @both
 def test_a_class_of_sixty_from_download_to_upload(system, course, work, collect, export, quickly):
     lms, texts = system(60), {f"s{n:03}": work(f"s{n:03}") for n in range(1, 58)}
@@ -106,24 +101,32 @@ def test_a_class_of_sixty_from_download_to_upload(system, course, work, collect,
     assert said.count("Not placed") == 2 and "Not placed: notes.txt" in said
     assert len(contents(course / "backups")) == 3
 
+    given = [(57, "quiz-10.ipynb", 1), (57, "quiz-9.ipynb"), (58, "quiz.pdf")]
+    latest, draft, printed = (lms.file(*each).rpartition("/")[2] for each in given)
+    assert f"s058: no notebook was handed in, only {printed}" in said
     grades = regrade(course)
     assert list(grades) == [f"s{n:03}" for n in range(1, 61)]
     assert {student: each for student, each in grades.items() if each != ("6", "")} == {
         "s056": ("6", f"{system.__name__} marks it as late"),
-        **dict.fromkeys(["s058", "s059", "s060"], ("", "no notebook was handed in")),
+        "s057": ("6", f"took {latest}, and not {draft}"),
+        "s058": ("", f"no notebook was handed in, only {printed}"),
+        **dict.fromkeys(["s059", "s060"], ("", "no notebook was handed in")),
     }
 
     type_into(course / "marks.csv", "s002", mark="3.5", comment="Nearly.")
     type_into(course / "grades.csv", "s058", score="0")
     lines, said = export()
     assert "56 written answers still unmarked" in said and "s001 (1.00 by 6)" in said
-    expected = dict.fromkeys(range(1, 58), "6.00") | {2: "9.50", 58: "0.00", 59: "7.00"}
+    expected = dict.fromkeys(range(1, 58), "6.00") | {2: "9.50", 58: "0.00"}
     for n, grade in expected.items():
         lms.line(n)[column] = grade
     if system is Moodle:
-        assert lines == lms.lines
+        # Without the comments, which the worksheet flattens, and the rows with no new grade.
+        assert lines == [line[:7] + line[8:9] for line in [lms.lines[0], *map(lms.line, expected)]]
+        assert "Upload grades.csv first" in said and "Allow updating records" in said
+        assert "Moodle may skip a 0 where it has no grade, so check it: s058" in said
         name = r"[^_]+_(\d+)_assignsubmission_file_/quiz\.html"
-    else:  # without the other assignment, and without the row whose empty cell could erase
+    else:  # without the other assignment, and the rows that would be sent back unchanged
         kept = [lms.lines[0], lms.lines[2], *map(lms.line, expected)]
         assert lines == [line[:5] + line[6:] for line in kept]
         name = r"[^_\d]+_(\d+)_(\d+)_quiz_feedback\.html"
@@ -215,12 +218,14 @@ def test_folders_follow_the_id_column(course, work, collect, quickly):
     assert "cannot become" in collect(lms, files, "--id", "ID", status=2)
 
 
+@pytest.mark.slow
 def test_any_of_a_students_own_ids_gives_the_data_that_they_saw(course, work, collect):
     lms = Moodle(3)
-    typed = {1: " U1@Example.edu", 2: "u1@example.edu"}
+    typed = {1: " U1@Example.edu", 2: "u1@example.edu", 3: "u3@example.ed"}
     collect(lms, {lms.file(n): work(each) for n, each in typed.items()})
     grades = regrade(course)
     assert grades["s001"] == ("6", "") and grades["s002"][0] == "0"
+    assert grades["s003"][0] == "6" and "'u3@example.ed', which is not on the" in grades["s003"][1]
     assert "done under the id 'u1@example.edu'" in grades["s002"][1]
     assert '"data_of": "U1@Example.edu"' in (course / "autograded/s001/quiz/quiz.ipynb").read_text(
         "utf-8"
@@ -231,18 +236,21 @@ def test_any_of_a_students_own_ids_gives_the_data_that_they_saw(course, work, co
     assert grades["s002"] == ("6", "typed the same id as s001")
 
 
+@pytest.mark.parametrize("maximum", ["100,00", "100", "100,000"])
 def test_a_worksheet_in_another_language_and_on_another_scale(
-    course, work, collect, export, quickly
+    maximum, course, work, collect, export, quickly
 ):
     lms = Moodle(3)
     lms.lines[0] = "ID,Name,E-Mail,Matrikel,Stand,Bewertung,Bestwertung,Änderbar,Am,Text".split(",")  # noqa: SIM905
     for line in lms.lines[1:]:
-        line[0], line[6] = line[0].replace("Participant ", "Teilnehmer/in"), "100,00"
+        line[0], line[6] = line[0].replace("Participant ", "Teilnehmer/in"), maximum
+    lms.line(2)[8] = "Montag, 5. Januar 2026, 10:15"
     collect(lms, {lms.file(1): work("s001")}, "--id", "Matrikel", delimiter=";")
     regrade(course)
     type_into(course / "grades.csv", "s002", score="11")
     lines, said = export()
-    assert [line[5] for line in lines] == ["Bewertung", "60,00", "110,00", ""]
+    assert [line[5].replace(".", ",") for line in lines] == ["Bewertung", "60,00", "110,00"]
+    assert lines[0][5:] == ["Bewertung", "Bestwertung", "Am"]
     assert "scaled to Moodle's maximum of 100" in said and "Moodle will skip it: s002" in said
 
 
@@ -259,7 +267,7 @@ def test_canvas_keeps_the_excused_and_asks_which_column(
     assert [line[5] for line in export("--column", "week 3")[0][2:]] == ["6.00", "6.00"]
     lms.line(2)[6] = "EX"
     lines, said = export("--roster", write_csv(tmp_path / "newer.csv", lms.lines))
-    assert [line[5] for line in lines[2:]] == ["6.00", "EX"] and "Left as EX: s002" in said
+    assert [line[5] for line in lines[2:]] == ["6.00"] and "Left as EX: s002" in said
 
 
 def test_work_that_could_not_be_graded_is_exported_with_its_reason(course, collect, export):
@@ -270,3 +278,51 @@ def test_work_that_could_not_be_graded_is_exported_with_its_reason(course, colle
     assert len(lines) == 2 and "No score, so Canvas keeps what it has: s001" in said
     assert "is corrupt" in rows_of(course / "grades.csv")["s001"]["problem"]
     assert "is corrupt" in feedback(course, "s001")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_uploads_in_moodle_the_one_not_renamed_is_taken_and_named(
+    order, course, work, collect, quickly
+):
+    lms, texts = Moodle(3), {"quiz.ipynb": work("s003"), "quiz_old.ipynb": work("s003", k=0)}
+    collect(lms, {lms.file(3, name): texts[name] for name in list(texts)[::order]})
+    assert filed(course) == {"s003": texts["quiz.ipynb"]}
+    assert regrade(course)["s003"] == ("6", "took quiz.ipynb, and not quiz_old.ipynb")
+    collect(lms, {lms.file(3): work("s003", why="The last word.")})
+    assert regrade(course)["s003"] == ("6", "")
+
+
+def test_a_name_that_lost_its_punctuation_in_moodles_zip_is_placed(course, work, collect):
+    named, anonymous, text = Moodle(2), Moodle(2), work("s001")
+    named.line(1)[1] = "D'Arcy O'Neil"
+    collect(named, {"DArcy ONeil_501_assignsubmission_file/quiz.ipynb": text})
+    assert filed(course) == {"s001": text}
+    shutil.rmtree(course / "submitted/s001")
+    shutil.rmtree(course / "rosters")
+    anonymous.lines = [
+        [line[0].replace("Participant ", "Teilnehmer/in"), *line[4:]] for line in anonymous.lines
+    ]
+    collect(anonymous, {"Teilnehmerin_502_assignsubmission_file/quiz.ipynb": text})
+    assert filed(course) == {"Moodle-502": text}
+
+
+def test_export_warns_of_a_stale_mark_and_a_locked_grade(course, work, collect, export, no_kernel):
+    lms = Moodle(2)
+    lms.line(2)[7] = "No"
+    collect(lms, {lms.file(n): work(f"s{n:03}") for n in (1, 2)})
+    regrade(course)
+    type_into(course / "marks.csv", "s001", mark="4")
+    assert "changed after it was marked" not in export()[1]
+    collect(lms, {lms.file(1): work("s001", why="I have changed my mind.")})
+    regrade(course)
+    said = export()[1]
+    assert "Warning: a written answer changed after it was marked; see marks.csv: s001\n" in said
+    assert "locked or overridden in Moodle's gradebook, so Moodle will skip it: s002\n" in said
+
+
+def test_canvas_is_not_sent_a_grade_that_it_has(course, work, collect, export, quickly):
+    lms = Canvas(2)
+    lms.line(1)[6] = "6.00"
+    collect(lms, {lms.file(n): work(f"s{n:03}") for n in (1, 2)})
+    regrade(course)
+    assert [line[3] for line in export()[0][2:]] == ["s002"]

@@ -30,9 +30,11 @@ from tests.support.homework import (
     type_into,
 )
 
+pytestmark = pytest.mark.usefixtures("no_kernel")
 
-@pytest.mark.parametrize("name", ["spring [2026]", "my%20course", "a{b}"])
-def test_any_folder_works_and_none_releases_a_solution(tmp_path, name, no_kernel, capsys):
+
+def test_any_folder_works_and_none_releases_a_solution(tmp_path, capsys):
+    name = "spring [2026] my%20course a{b}"
     course = make_course(tmp_path / name)
     folder = source(course).parent
     (folder / ".ipynb_checkpoints").mkdir()
@@ -107,7 +109,7 @@ def test_an_impossible_total_is_flagged_and_one_that_is_no_number_refused(course
     assert contents(course) == before
 
 
-def test_one_student_in_two_folders_is_named(course, no_kernel):
+def test_one_student_in_two_folders_is_named(course):
     hand_in_quiz(course, "S002")
     if len(list((course / "submitted").iterdir())) == 2:
         pytest.skip("this file system ignores case")
@@ -121,7 +123,7 @@ def due(course, date):
         gradebook.update_or_create_assignment("quiz", duedate=date)
 
 
-def test_a_late_penalty_is_the_same_in_any_order(course, no_kernel):
+def test_a_late_penalty_is_the_same_in_any_order(course):
     configure(course, 'c.LateSubmissionPlugin.penalty_method = "zero"')
     stamp, late = course / "submitted/007/quiz/timestamp.txt", "handed in after the due date"
     stamp.write_text("2026-01-10 12:30:00 +0100", encoding="utf-8")
@@ -161,7 +163,7 @@ def test_a_time_that_leaves_doubt_is_not_guessed(text):
         parse_time(text)
 
 
-def test_a_task_and_a_missing_notebook_are_as_nbgrader_defines_them(tmp_path, no_kernel):
+def test_a_task_and_a_missing_notebook_are_as_nbgrader_defines_them(tmp_path):
     task = graded_cell("essay", "Discuss.", new_markdown_cell, task=True, points=5)
     course = make_course(tmp_path, quiz=quiz_cells(), essay=[task])
     hand_in_quiz(course, "s001")
@@ -179,7 +181,7 @@ def test_a_task_and_a_missing_notebook_are_as_nbgrader_defines_them(tmp_path, no
     assert "essay.ipynb is missing" in page and "to be marked" not in page
 
 
-def test_an_excluded_student_is_not_run(course, no_kernel):
+def test_an_excluded_student_is_not_run(course):
     hand_in_quiz(course, "s003")
     configure(course, 'c.CourseDirectory.student_id_exclude = "s002,s003"')
     left_out = "left out by student_id_exclude"

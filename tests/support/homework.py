@@ -5,15 +5,20 @@ import csv
 import io
 import json
 import re
+import tomllib
+from collections import namedtuple
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from courselib.cli import main
 from courselib.datasets.bundle import NOTEBOOKS
+from courselib.homework.answers import NotAccepted
+from courselib.instructor.templates import for_course
 
 TEMPLATES = {path.stem: path for path in sorted((NOTEBOOKS / "homework").glob("*.ipynb"))}
 SEED = "spring"
+QUESTIONS = ["q1", "q2", "q3", "q4", "q5"]  # those that are graded automatically
 
 # A course of format 1, as an instructor may have it on disk. Every later release must open it,
 # so add to these and never change them.
@@ -48,29 +53,69 @@ def cell(notebook, name):
     return next(each for each in notebook.cells if each.id.endswith(name))
 
 
-def run_here(template, student, *names, **variables):
-    """Run some of a template's cells without a kernel, and return the variables they leave."""
+def version(assignment, seed=SEED):
+    """An assignment's source, as a course with this seed has it."""
+    return for_course(TEMPLATES[assignment], seed)
+
+
+def tables_of(template):
+    """What varies between courses."""
+    return tomllib.loads(template.cells[-1].source)
+
+
+def run_here(source, student, *names, **variables):
+    """Run some of a source's cells without a kernel, and return the variables they leave."""
     variables |= {"STUDENT": student, "display": lambda *_: None}
     with contextlib.redirect_stdout(io.StringIO()):
         for name in ["data", *names]:
-            exec(cell(template, name).source.replace("COURSE-SEED", SEED), variables)
+            exec(cell(source, name).source, variables)
     return variables
 
 
-def blanks(template, question):
+Marked = namedtuple("Marked", "points faults notes")
+
+
+def mark_here(source, student, questions=QUESTIONS, **answers):
+    """Each question's marks for the model solution, or for the code given under its name."""
+    variables, marked = run_here(source, student), {}
+    sheet = variables["sheet"]
+    with contextlib.redirect_stdout(io.StringIO()):
+        for question in questions:
+            if question == "q2":
+                exec(cell(source, "q2-attempt").source, variables)
+            exec(answers.get(question, solution(source, question)), variables)
+            test, sheet._tally, sheet._notes = cell(source, f"{question}-test"), {}, {}
+            with contextlib.suppress(NotAccepted):
+                exec(test.source, variables)
+            share = list(sheet._tally.values()).count("") / len(sheet._tally)
+            faults = {name: fault for name, fault in sheet._tally.items() if fault}
+            marked[question] = Marked(share * test.metadata.nbgrader.points, faults, sheet._notes)
+    return marked
+
+
+def solution(source, question):
+    return cell(source, f"{question}-answer").source
+
+
+def blanks(source, question):
     """The names that a student must give values to."""
-    return re.findall(r"^(\w+) = \.\.\.", cell(template, f"{question}-answer").source, re.M)
+    return re.findall(r"^(\w+) = \.\.\.", solution(source, question), re.M)
 
 
-def numbers_of(template, student):
-    """The right answers to questions 1 to 3 for one student, by the model solutions."""
-    questions = ["q1", "q2", "q3"]
-    variables = run_here(template, student, *(f"{question}-answer" for question in questions))
-    return {q: {name: variables[name] for name in blanks(template, q)} for q in questions}
+def answers_of(source, student, questions=QUESTIONS[:4]):
+    """What fills each blank for one student, by the model solutions."""
+    shown = ["q2-attempt"] * ("q2" in questions)
+    variables = run_here(source, student, *shown, *(f"{each}-answer" for each in questions))
+    return {q: {name: variables[name] for name in blanks(source, q)} for q in questions}
 
 
-def as_typed(numbers):
-    return "\n".join(f"{name} = {float(value):.4f}" for name, value in numbers.items())
+def as_typed(answers):
+    def typed(value):
+        if isinstance(value, str):
+            return repr(value)
+        return str(value.tolist()) if getattr(value, "ndim", 0) else f"{float(value):.6f}"
+
+    return "\n".join(f"{name} = {typed(value)}" for name, value in answers.items())
 
 
 def graded_cell(name, text, make=new_code_cell, *, solution=False, task=False, **points):

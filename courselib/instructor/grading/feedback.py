@@ -73,15 +73,12 @@ def _blocks(cell: NotebookNode, grade: Grade | None) -> Iterator[tuple[str, str]
 def _verdicts(test: NotebookNode, grade: Grade) -> Iterator[tuple[str, str]]:
     """A line for each answer of a question with partial credit; otherwise one for the whole."""
     account = account_of(test) or {}
+    tally, notes = account.get("tally", {}), account.get("notes", {})
     if grade.manual_score is None and account.get("changed"):
         yield "wrong", "Not accepted: see the note at the top."
-    elif (
-        grade.manual_score is None
-        and not has_failed(test)
-        and any(account.get("tally", {}).values())
-    ):
-        for name, fault in account["tally"].items():
-            yield ("wrong", fault) if fault else ("right", f"{name} is right.")
+    elif grade.manual_score is None and not has_failed(test) and (notes or any(tally.values())):
+        for name, fault in tally.items():
+            yield ("wrong", fault) if fault else ("right", notes.get(name, f"{name} is right."))
     else:
         yield _verdict(test, grade)
 

@@ -1,0 +1,90 @@
+"""Course folders that earlier releases made keep their sources, data and marks.
+
+Each zip is a folder as its release left it, after two gradings and some typing, so never make one
+again. course_of_1.0.zip is from commit 15a5efc, and course_with_rosters.zip from 623b52a.
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from courselib.homework.data import draw_table
+from courselib.instructor.grading.execution import Examine
+from tests.support.homework import (
+    SEED,
+    answers_of,
+    contents,
+    homework,
+    read,
+    regrade,
+    rows_of,
+    run_here,
+)
+from tests.support.lms import read_csv
+
+TOTALS = {
+    # s002 has two of question 1's three numbers, and was told that this earns nothing.
+    "course_of_1.0": {"'007": "19.5", "s002": "15", "s003": "excused", "s004": "12"},
+    # s001 has groups in hw5_structure, and s002 has none. In hw3_mdl, s009 carried a slip on and
+    # wrote a function that passes some cases, and was told that neither earns anything.
+    "course_with_rosters": {"s001": "19", "s002": "16", "s009": "7"},
+}
+each_release = pytest.mark.parametrize("name", TOTALS)
+
+
+def unpacked(name, folder):
+    shutil.unpack_archive(Path(__file__).with_name(f"{name}.zip"), folder / name)
+    return folder / name
+
+
+@each_release
+@pytest.mark.parametrize("options", [[], pytest.param(["--force"], marks=pytest.mark.slow)])
+def test_an_old_course_keeps_its_marks_and_totals(name, options, tmp_path, monkeypatch):
+    course = unpacked(name, tmp_path)
+    kept = [course / each for each in ("marks.csv", "nbgrader_config.py", "source", "submitted")]
+    before, rows = contents(*kept), rows_of(course / "grades.csv")
+    assert {student: row["score"] for student, row in rows.items() if row["score"]} == TOTALS[name]
+    if name == "course_of_1.0":
+        rows["s003"]["problem"] += ", and it is not a number"
+    monkeypatch.setattr(Examine, "timeout_func", staticmethod(lambda _: 600))
+    if not options:
+        monkeypatch.setattr(Examine, "preprocess", None)  # so that running anyone again would show
+    regrade(course, *options)
+    assert rows_of(course / "grades.csv") == rows and contents(*kept) == before
+
+
+@pytest.mark.slow
+@each_release
+def test_init_adds_the_new_assignments_and_changes_no_other(name, tmp_path):
+    course = unpacked(name, tmp_path)
+    before = contents(course / "source", course / "release")
+    assert homework("init", course) == 0
+    assert before.items() < contents(course / "source", course / "release").items()
+    assert (course / "release/hw6_methods/hw6_methods.ipynb").exists()
+
+
+@each_release
+def test_the_old_solutions_still_pass_the_old_tests(name, tmp_path):
+    cells = [f"q{number}-{part}" for number in (1, 2, 3, 4) for part in ("answer", "test")]
+    sources = list(unpacked(name, tmp_path).glob("source/*/*.ipynb"))
+    assert len(sources) >= 4
+    for source in sources:
+        run_here(read(source), "s001", *cells)  # a test raises if they do not
+
+
+@pytest.mark.parametrize("students", [2, pytest.param(12, marks=pytest.mark.slow)])
+def test_the_old_fifth_assignment_still_finds_what_each_student_was_given(students, tmp_path):
+    course = unpacked("course_with_rosters", tmp_path)
+    source = read(course / "source/hw5_structure/hw5_structure.ipynb")
+    for student in (f"s{number:03}" for number in range(1, students + 1)):
+        found = answers_of(source, student, ["q1", "q3"])["q3"]
+        given = draw_table("structure", student, SEED).attrs["for_marker"]
+        assert given == (f"{found['k']} clusters" if found["k"] > 1 else found["verdict"])
+
+
+def test_an_old_roster_is_still_exported_to(tmp_path):
+    course = unpacked("course_with_rosters", tmp_path)
+    assert homework("export", course, "hw5_structure") == 0
+    lines = read_csv(course / "export/hw5_structure/grades.csv")
+    assert [line[5] for line in lines] == ["Grade", "9.50", "8.00"]  # out of Moodle's 10
