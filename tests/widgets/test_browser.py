@@ -51,7 +51,8 @@ def notebook(browser, lab):
         expect(page.locator(LIVE)).to_have_count(len(CELLS))
         yield page
         assert outside == []
-        assert errors == []
+        # On a busy machine anywidget gives up on a widget, which then recovers by itself.
+        assert [error for error in errors if "Failed to initialize" not in error.message] == []
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 // One widget's line to Python, shared by all its views. instrument.js follows it in one module.
 
 const PATIENCE = 2500; // milliseconds
+const REST = 400;
 const SHOWN = "application/vnd.jupyter.widget-view+json";
 const STORED = "application/vnd.jupyter.widget-state+json";
 
@@ -131,7 +132,13 @@ function storeOnSave(whole, context) {
     if (Object.keys(others).length) notebook.setMetadata("widgets", others);
     else notebook.deleteMetadata("widgets");
   }
-  // Marking the notebook as unsaved is not enough: a save that is under way would clear the mark.
-  whole.on("change:_html", () => ((moved = true), store()));
+  let timer;
+  whole.on("change:_html", () => {
+    moved = true;
+    if (context.model) context.model.dirty = true;
+    // A save that is under way would clear that mark. Storing is slow, so wait for the hand to rest.
+    clearTimeout(timer);
+    timer = setTimeout(store, REST);
+  });
   context.saveState.connect((_, stage) => stage === "started" && store());
 }
