@@ -1,8 +1,9 @@
 """Predict: choose one of a few outcomes."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -28,20 +29,24 @@ SYNONYMS = {
 @dataclass(kw_only=True, eq=False, repr=False)
 class Choice(Exercise):
     outcome: Option  # what the experiment shows
-    experiment: Sequence[Part]
+    experiment: Sequence[Part] | Callable[[], Sequence[Part]]  # a function, if it is slow
     replies: Mapping[Any, str]  # to each wrong option
+
+    @cached_property
+    def evidence(self) -> Sequence[Part]:
+        return self.experiment() if callable(self.experiment) else self.experiment
 
     def judge(self, answer: Any) -> Feedback:
         chosen = read_choice(answer, [self.outcome, *self.replies])
         if chosen == self.outcome:
-            return self.right(*self.experiment)
+            return self.right(*self.evidence)
         return Feedback("wrong", self.replies[chosen], slip=self.replies[chosen])
 
     def model_answer(self) -> Option:
         return self.outcome
 
     def working(self) -> list[Part]:
-        return [f"The answer is {_as_typed(self.outcome)}.", *self.experiment]
+        return [f"The answer is {_as_typed(self.outcome)}.", *self.evidence]
 
 
 def read_choice(answer: Any, options: Collection[Option]) -> Option:

@@ -9,6 +9,7 @@ import sys
 import nbformat
 import pytest
 
+from courselib import formulas
 from tests.support.lessons import LESSONS, anchors, code_cells, lesson, prose, read, shown_text
 
 ROOT = LESSONS[0].parents[1]
@@ -114,6 +115,12 @@ def test_every_question_to_try_has_a_folded_answer(path):
         questions, _, answers = section.partition("<details>")
         numbers = [re.findall(r"^\d+\. ", text, re.M) for text in (questions, answers)]
         assert numbers[0] == numbers[1] != []
+
+
+@lessons_with("`formulas.")
+def test_the_plain_forms_that_a_lesson_names_exist(path):
+    names = re.findall(r"formulas\.(\w+)\?\?", prose(path))
+    assert names and all(hasattr(formulas, name) for name in names)
 
 
 @lessons_with("beside_slides")

@@ -1,105 +1,13 @@
-"""Lesson 12: ten cases, each shown by an experiment."""
-
-from functools import partial
-
-import numpy as np
-import pandas as pd
+"""Lesson 12: cases from the whole course. Each experiment is run when it is first shown."""
 
 import courselib as cl
 from courselib.exercises.choice import Choice
-from courselib.exercises.small_data import from_counts
-
-d, web = cl.load_departments(), cl.load_web_collection()
-topics, random = np.asarray(web.classes), np.random.default_rng(0)
-
-
-def dealt(n: int, k: int) -> np.ndarray:
-    """n documents in k random clusters of even size."""
-    return random.permutation(n) % k
-
-
-vectors = cl.tfidf(web.counts)
-same_k = cl.evaluate(
-    {"true topics": topics, "random clusters": dealt(len(topics), 6)},
-    vectors,
-    measures=[cl.centroid_similarity, partial(cl.cohesion, metric="cosine")],
-)
-
-forty = ["A", "B"] * 20
-purities = pd.Series(
-    {
-        f"{k} random clusters": np.mean([cl.accuracy(forty, dealt(40, k)) for _ in range(50)])
-        for k in (2, 20)
-    },
-    name="mean purity",
-)
-
-papers = ["contract"] * 20 + ["other"] * 980
-searches = cl.evaluate(
-    {
-        "finds 10, no false alarms": [1] * 10 + [0] * 990,
-        "finds 19, 15 false alarms": [0] + [1] * 34 + [0] * 965,
-    },
-    classes=papers,
-    measures=[cl.accuracy, cl.precision, cl.recall],
-    positive="contract",
-)
-
-by_luck = cl.evaluate(
-    {"25 random clusters": dealt(500, 25)},
-    classes=np.arange(500) % 25,
-    measures=[cl.rand, cl.adjusted_rand],
-)
-
-rough = np.where(random.random(len(topics)) < 0.6, random.permutation(topics), topics)
-different_k = cl.evaluate(
-    {"6 rough clusters": rough, "100 random clusters": dealt(len(topics), 100)},
-    classes=topics,
-    measures=[cl.entropy, cl.nmi, cl.adjusted_rand],
-)
-
-noise = random.random((300, 2))
-quarters = 2 * (noise[:, 0] > 0.5) + (noise[:, 1] > 0.5)
-on_noise = cl.evaluate(
-    {"noise cut in four": quarters, "shuffled": random.permutation(quarters)},
-    noise,
-    measures=[cl.silhouette],
-)
-
-kinds = np.arange(100) % 2  # two kinds of people, who each give their kind's answer 85% of the time
-survey = (random.random((100, 8)) < np.where(kinds, 0.85, 0.15)[:, None]).astype(int)
-by_k = cl.evaluate(
-    {
-        "k = 1": [0] * 100,
-        "k = 2, the two kinds": kinds,
-        "k = 4": 2 * kinds + survey[:, 0],
-        "singletons": range(100),
-    },
-    survey,
-    measures=[cl.log_likelihood, cl.bic],
-)
-
-backwards = cl.evaluate(
-    {"the classes themselves": d.classes, "one cluster": [1] * 20},
-    classes=d.classes,
-    measures=[cl.entropy],
-)
-
-twenty, theirs = from_counts({"A": [8, 2], "B": [3, 7]})
-ours = [*theirs[:8], 1, *theirs[9:]]  # one more A page in the A cluster
-one_page = cl.difference(twenty, ours, theirs, cl.accuracy, rounds=199)
-
-found = cl.kmeans(vectors, 6, restarts=20)
-shuffles = [cl.adjusted_rand(topics, random.permutation(found)) for _ in range(199)]
-sound = pd.Series(
-    {"k-means": cl.adjusted_rand(topics, found), "best of 199 shuffles": max(shuffles)},
-    name="adjusted Rand index",
-)
+from courselib.exercises.lessons import review_experiments as run
 
 EXERCISES = [
     Choice(
         outcome="centroid similarity",
-        experiment=["On the web pages of lesson 9, six clusters each:", same_k],
+        experiment=lambda: ["On the web pages of lesson 9, six clusters each:", run.same_k()],
         replies={
             "entropy": "Entropy compares clusters with classes. Has anyone labelled the articles?",
             "cohesion": "Cohesion is a sum over the pairs in each cluster. Which run has more "
@@ -111,7 +19,10 @@ EXERCISES = [
     ),
     Choice(
         outcome="b",
-        experiment=["Forty pages of two classes, dealt at random:", cl.show(purities, digits=2)],
+        experiment=lambda: [
+            "Forty pages of two classes, dealt at random:",
+            cl.show(run.purities(), digits=2),
+        ],
         replies={
             "a": "Purity is the share of pages that have their cluster's class. More is better.",
             "c": "What would twenty clusters of two pages score, if a coin had chosen the pairs?",
@@ -122,7 +33,10 @@ EXERCISES = [
     ),
     Choice(
         outcome="recall",
-        experiment=["Two clusterings of 1,000 papers, 20 of them contracts:", searches],
+        experiment=lambda: [
+            "Two clusterings of 1,000 papers, 20 of them contracts:",
+            run.searches(),
+        ],
         replies={
             "accuracy": "Finding no contract at all has an accuracy of 0.98.",
             "precision": "Precision counts the false alarms, which cost her only minutes. Does it "
@@ -134,7 +48,7 @@ EXERCISES = [
     ),
     Choice(
         outcome="a",
-        experiment=["Against 25 classes of 20 documents each:", by_luck],
+        experiment=lambda: ["Against 25 classes of 20 documents each:", run.by_luck()],
         replies={
             "b": "The Rand index counts pairs, and needs no matching of clusters to classes.",
             "c": "The Rand index is a share of pairs, not of products. With 25 groups, how many "
@@ -146,7 +60,10 @@ EXERCISES = [
     ),
     Choice(
         outcome="adjusted rand",
-        experiment=["On the web pages of lesson 9, against their topics:", different_k],
+        experiment=lambda: [
+            "On the web pages of lesson 9, against their topics:",
+            run.different_k(),
+        ],
         replies={
             "entropy": "Cutting a cluster never makes entropy worse. Which run does that favour?",
             "nmi": "NMI charges something for extra clusters, but small ones are pure by luck.",
@@ -157,7 +74,7 @@ EXERCISES = [
     ),
     Choice(
         outcome="c",
-        experiment=["Three hundred points, spread evenly over a square:", on_noise],
+        experiment=lambda: ["Three hundred points, spread evenly over a square:", run.on_noise()],
         replies={
             "a": "The silhouette is an internal measure, and needs no classes.",
             "b": "No threshold separates real from unreal. The topics of lesson 9 score below "
@@ -169,9 +86,9 @@ EXERCISES = [
     ),
     Choice(
         outcome="bic",
-        experiment=["A hundred made-up people, of two kinds:", by_k],
+        experiment=lambda: ["A hundred made-up people, of two kinds:", run.by_k()],
         replies={
-            "log-likelihood": "Which clustering learns the sample by heart?",
+            "log-likelihood": "What does it make of a cluster for each person?",
             "accuracy": "Accuracy needs classes, and nobody has sorted these people.",
         },
         hints=["You need a score that uses no labels, and charges for each cluster."],
@@ -180,7 +97,7 @@ EXERCISES = [
     ),
     Choice(
         outcome="b",
-        experiment=["On the departments:", backwards],
+        experiment=lambda: ["On the departments:", run.backwards()],
         replies={
             "a": "With the same pages, classes and k, the two entropies can be compared.",
             "c": "What is the entropy of a cluster that holds just one class?",
@@ -191,7 +108,10 @@ EXERCISES = [
     ),
     Choice(
         outcome="a",
-        experiment=["Two such clusterings, which differ in one page:", *one_page.summary()],
+        experiment=lambda: [
+            "Two such clusterings, which differ in one page:",
+            *run.one_page().summary(),
+        ],
         replies={
             "b": "Both have two clusters, so neither gains from having more.",
             "c": "How many pages is 0.05 of twenty? Would another twenty pages give the same?",
@@ -202,7 +122,7 @@ EXERCISES = [
     ),
     Choice(
         outcome="c",
-        experiment=["These are the pages of lesson 9:", cl.show(sound, digits=2)],
+        experiment=lambda: ["These are the pages of lesson 9:", cl.show(run.sound(), digits=2)],
         replies={
             "a": "The adjusted Rand index is 0 by chance at every k.",
             "b": "Shuffling is too easy a test for an internal score, which k-means worked to "
@@ -210,6 +130,58 @@ EXERCISES = [
         },
         hints=["What exactly does the report claim, and what did it test?"],
         moral="It names the measure, k and the baseline, and claims only what it tested. "
-        "Write yours like that.",
+        "Write yours like that. See lesson 9.",
+    ),
+    Choice(
+        outcome="b",
+        experiment=lambda: ["One class of 900 documents, and ten of 10:", run.small_classes()],
+        replies={
+            "a": "Random clusters have an adjusted Rand index near 0, whatever the sizes.",
+            "c": "The index counts pairs. How many of them lie inside the small classes?",
+        },
+        hints=["Count the pairs in a class of 900, and in a class of 10."],
+        moral="The large class has nearly all the pairs, so losing every small class costs almost "
+        "nothing. Report AMI too, and look at the contingency table. See lesson 8.",
+    ),
+    Choice(
+        outcome="dbcv",
+        experiment=lambda: ["Two moons of 150 points each:", run.moons()],
+        replies={
+            "silhouette": "It wants each point near all the rest of its cluster. Are the two ends "
+            "of a long band near each other?",
+            "davies-bouldin": "It measures from centroids. Where is the centroid of a curved band?",
+        },
+        hints=["Which of the three does not expect a cluster to be round?"],
+        moral="The other two prefer a straight cut through both bands. Decide what kind of cluster "
+        "you want, and then pick a measure that shares that idea. See lesson 13.",
+    ),
+    Choice(
+        outcome="a",
+        experiment=lambda: [
+            "Pure noise in 50 columns, clustered on its t-SNE map:",
+            cl.show(run.on_a_map(), digits=1),
+        ],
+        replies={
+            "b": "A silhouette can be computed in any number of columns, two included.",
+            "c": "Which distances went into that silhouette: the documents' own, or the map's?",
+        },
+        hints=["What would t-SNE draw, if the documents were pure noise?"],
+        moral="A score on the map judges the map, and t-SNE makes islands out of noise. Score the "
+        "clusters in the data, beside a baseline. See lesson 14.",
+    ),
+    Choice(
+        outcome="c",
+        experiment=lambda: [
+            "Two columns of noise, with the rows cut in two by the first:",
+            cl.show(run.t_tests()),
+        ],
+        replies={
+            "a": "More customers would only make that p-value smaller still.",
+            "b": "The test supposes that the groups were fixed before anyone saw the spending. "
+            "Were they?",
+        },
+        hints=["How did k-means decide which customers go in which cluster?"],
+        moral="Clusters always differ in the columns that made them. Test a column that the method "
+        "never saw, or run the whole procedure on data with no clusters. See lesson 15.",
     ),
 ]

@@ -5,7 +5,7 @@ import re
 import courselib as cl
 from courselib.exercises import check
 from courselib.widgets import ClusterBoard
-from tests.support.lessons import moved, single_moves
+from tests.support.lessons import LESSONS, lesson, moved, prose, single_moves
 
 d = cl.load_departments()
 
@@ -53,3 +53,8 @@ def test_exercise_4_can_be_done_on_the_board():
         board.move(page, f"pair {place}")
     (to_paste,) = re.findall(r"check\(.*", str(check("1.4", board.clusters)))
     assert eval(to_paste).verdict == "right"
+
+
+def test_the_map_has_every_other_lesson_in_order():
+    mapped = re.findall(r"^\| \[\d+\. .*?\]\((.*?)\)", prose(lesson(1)), re.M)
+    assert mapped == [path.name for path in LESSONS[1:]]

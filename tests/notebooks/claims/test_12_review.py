@@ -2,16 +2,26 @@
 
 import re
 
-import numpy as np
 import pytest
 from pytest import approx
 
 import courselib as cl
 from courselib.exercises.lessons import review
+from courselib.exercises.lessons import review_experiments as run
 from courselib.measures.catalogue import CATALOGUE
-from tests.support.lessons import LESSONS, anchors, moved, prose
+from tests.support.lessons import (
+    LESSONS,
+    anchors,
+    code_cells,
+    each_seed,
+    lesson,
+    moved,
+    output_text,
+    prose,
+    read,
+)
 
-d, TEXT = cl.load_departments(), prose(LESSONS[-1])
+d, TEXT = cl.load_departments(), prose(lesson(12))
 ERRATA = (LESSONS[0].parents[1] / "docs" / "errata.md").read_text(encoding="utf-8")
 
 
@@ -20,13 +30,14 @@ def quoted():
     yield f"A and B is {f'{slides:.6f}'[:5]} | {cl.category_utility(d.binary, d.classes):.4f}"
     f = 2 * (1 / 5) * (1 / 11) / (1 / 5 + 1 / 11)
     yield f"is {f'{f:.3f}'[:4]} | Exactly {f:.3f}"
-    few, many = review.purities
+    few, many = run.purities()
     yield f"raised the purity from {few:.2f} to {many:.2f}"
-    yield f"a Rand index of {review.by_luck.loc['rand'].item():.2f}"
-    yield f"a silhouette of {review.on_noise.iloc[0, 0]:.1f}"
-    ours, theirs = (cl.accuracy(review.twenty, c) for c in (review.ours, review.theirs))
+    yield f"a Rand index of {run.by_luck().loc['rand'].item():.2f}"
+    yield f"a silhouette of {run.on_noise().iloc[0, 0]:.1f}"
+    ours, theirs = (cl.accuracy(run.twenty, c) for c in (run.ours, run.theirs))
     yield f"an accuracy of {ours:.2f} and theirs {theirs:.2f}"
-    yield f"an adjusted Rand index of {review.sound['k-means']:.2f}"
+    yield f"an adjusted Rand index of {run.sound()['k-means']:.2f}"
+    yield f"an adjusted Rand index of {run.small_classes().iloc[0, 0]:.2f}"
 
 
 @pytest.mark.parametrize("measure", CATALOGUE.values(), ids=CATALOGUE)
@@ -38,7 +49,7 @@ def test_each_measure_is_on_the_page_with_its_direction(measure):
 def test_the_errata_page_the_review_and_the_lessons_list_the_same_corrections():
     link = r"\| \[\d\]\((?:\.\./notebooks/)?(.*?)#(.*?)\) \|"
     assert re.findall(link, ERRATA) == re.findall(link, TEXT)
-    for path in LESSONS[:-1]:
+    for path in set(LESSONS) - {lesson(12)}:
         headings = [anchor for name, anchor in re.findall(link, TEXT) if name == path.name]
         assert set(headings) <= set(anchors(path))
         assert prose(path).count("differ here** ([errata]") == len(headings)
@@ -59,28 +70,57 @@ def test_pairwise_and_centroid_similarity_can_rank_differently():
     assert cl.pairwise_similarity(d.tfidf, other) < cl.pairwise_similarity(d.tfidf, one)
 
 
-@pytest.mark.parametrize(
-    ("table", "sensible", "measure"),
-    [
-        (review.same_k, "true topics", "centroid_similarity"),
-        (review.searches, "finds 19, 15 false alarms", "recall"),
-        (review.different_k, "6 rough clusters", "adjusted_rand"),
-        (review.by_k, "k = 2, the two kinds", "bic"),
-    ],
-)
-def test_only_the_measure_to_choose_prefers_the_sensible_clustering(table, sensible, measure):
-    winners = {
-        name: scores.idxmax() if CATALOGUE[name].higher_is_better else scores.idxmin()
+def preferring(sensible, table):
+    """The measures by which that clustering is the best."""
+    return [
+        name
         for name, scores in table.iterrows()
-    }
-    assert [name for name, winner in winners.items() if winner == sensible] == [measure]
+        if (scores.idxmax() if CATALOGUE[name].higher_is_better else scores.idxmin()) == sensible
+    ]
 
 
-def test_luck_explains_the_flawed_reports_and_not_the_sound_one():
-    assert review.by_luck.loc["adjusted_rand"].item() == approx(0, abs=0.02)
-    assert review.on_noise.loc["silhouette", "shuffled"] == approx(0, abs=0.06)
-    assert review.one_page.low <= 0 <= review.one_page.high
-    assert np.max(review.shuffles) < 0.1
+def test_only_recall_prefers_the_search_that_the_lawyer_needs():
+    assert preferring("finds 19, 15 false alarms", run.searches()) == ["recall"]
+
+
+@each_seed
+def test_only_the_measure_to_choose_prefers_the_sensible_clustering(seed):
+    assert preferring("true topics", run.same_k(seed)) == ["centroid_similarity"]
+    assert preferring("6 rough clusters", run.different_k(seed)) == ["adjusted_rand"]
+    assert preferring("k = 2, the two kinds", run.by_k(seed)) == ["bic"]
+    assert preferring("the two moons", run.moons(seed)) == ["dbcv"]
+
+
+@pytest.mark.slow
+@each_seed
+def test_luck_explains_the_flawed_reports_and_not_the_sound_one(seed):
+    assert run.purities(seed).tolist() == approx([0.56, 0.74], abs=0.02)
+    assert run.by_luck(seed).iloc[:, 0].tolist() == approx([0.93, 0], abs=0.01)
+    assert run.on_noise(seed).loc["silhouette"].tolist() == approx([0.4, 0], abs=0.08)
+    lead = run.one_page(seed)
+    assert lead.low <= 0 <= lead.high
+    found, by_luck = run.sound(seed)
+    assert by_luck < 0.1 and found > 0.55
+    on_the_map, in_the_data = run.on_a_map(seed)
+    assert on_the_map > 0.4 and abs(in_the_data) < 0.05
+    cut, unseen = run.t_tests(seed)
+    assert cut == 100 and unseen <= 12
+
+
+def test_each_case_links_to_the_lessons_that_its_moral_names():
+    cases = [cell.source for cell in read(lesson(12)).cells if cell.id.startswith("case-")]
+    for case, exercise in zip(cases, review.EXERCISES, strict=True):
+        linked = {int(number) for number in re.findall(r"\]\((\d+)_\w+\.ipynb#", case)}
+        named = re.findall(r"\d+", exercise.moral.partition("See lesson")[2])
+        assert linked and linked == set(map(int, named)), case
+
+
+def test_each_practice_problem_offers_its_own_hint():
+    cells = [cell for cell in code_cells(read(lesson(12))) if "practice(" in cell.source]
+    names = [cell.source.partition(" = ")[0] for cell in cells]
+    assert len(set(names)) == len(cells)
+    for name, cell in zip(names, cells, strict=True):
+        assert f"hint({name})" in output_text(cell)
 
 
 @pytest.mark.parametrize(
