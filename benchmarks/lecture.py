@@ -21,8 +21,10 @@ LOADS = 50
 
 @contextmanager
 def busy_cores() -> Iterator[None]:
+    """Twice as many running processes as cores, counting those that the machine has already."""
+    wanted = 2 * (os.cpu_count() or 1) - int(os.getloadavg()[0])
     spin = [sys.executable, "-c", "while True: pass"]
-    spinners = [subprocess.Popen(spin) for _ in range(os.cpu_count() or 1)]
+    spinners = [subprocess.Popen(spin) for _ in range(wanted)]
     try:
         yield
     finally:
@@ -51,11 +53,10 @@ def load(browser: Browser, url: str, deck: Path) -> float | None:
 
 def run(rounds: int) -> bool:
     deck = next(deck for deck in DECKS if "widget(" in deck.read_text(encoding="utf-8"))
-    start_table(
-        "A live deck, with every core busy", "Deck", "Loads", "Answered", "Median", "Slowest"
-    )
+    headings = "Deck", "Loads", "Answered", "Median", "Slowest", "Load average"
+    start_table("A live deck, with every core busy", *headings)
     with lecturing() as url, chromium() as browser, busy_cores():
         times = [seconds for _ in range(LOADS) if (seconds := load(browser, url, deck))]
     spread = [duration(statistics.median(times)), duration(max(times))] if times else ["", ""]
-    row(deck.stem, str(LOADS), str(len(times)), *spread)
+    row(deck.stem, str(LOADS), str(len(times)), *spread, f"{os.getloadavg()[2]:.0f}")
     return len(times) == LOADS
