@@ -80,9 +80,8 @@ def _advice() -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--install", metavar="EXTRA", choices=["course", "homework", "publish", "bench", "dev"],
-        help="only install: %(choices)s",
-    )  # fmt: skip
+        "--install", metavar="EXTRA", help="only install: course, or an extra such as homework"
+    )
     extra = parser.parse_args().install
     try:
         install(extra or "course")

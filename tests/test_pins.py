@@ -22,7 +22,7 @@ PINS = start.ROOT / "constraints.txt"
 
 
 def resolve(*options):
-    command = [sys.executable, "-m", "uv", "pip", "compile", "--no-header", "--no-annotate"]
+    command = [sys.executable, "-m", "uv", "pip", "compile", "--python", sys.executable]
     environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": "13.0"}
     return subprocess.run(
         [*command, *start.WHEELS_ONLY, *options], env=environment, capture_output=True, text=True
@@ -42,10 +42,10 @@ def names_in(requirements):
 
 @pytest.fixture(scope="module")
 def needed(tmp_path_factory):
-    """All that the course and its homework need, each with the computers that need it."""
+    """All that the course and its tests need, each with the computers that need it."""
     path = tmp_path_factory.mktemp("pins") / "needed.txt"
     everywhere = ["--universal", "--python-version", PYTHONS[0], "--constraint", PINS]
-    done = resolve(*everywhere, "--extra", "homework", start.ROOT / "pyproject.toml", "-o", path)
+    done = resolve(*everywhere, "--extra", "dev", start.ROOT / "pyproject.toml", "-o", path)
     assert done.returncode == 0, done.stderr
     return path
 
