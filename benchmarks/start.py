@@ -62,7 +62,7 @@ def make_plain(site: Path, pyodide: Path) -> None:
     whole = next(folder.glob("courselib-*.whl"))
     notebooks = {f"courselib/bundled/notebooks/{one.name}": one.read_bytes() for one in LESSONS}
     wheels.write_zip(whole, wheels.read_zip(whole) | notebooks)
-    lock = json.loads((pyodide / pins.LOCK).read_text(encoding="utf-8"))
+    lock = pins.read_lock(pyodide)
     for name in wheels.needed(["courselib", *wheels.KERNEL_NEEDS]) - pins.PINS["packages"].keys():
         wheel = next(folder.glob(f"{name.replace('-', '_')}-*.whl"))
         lock["packages"][name] = {
@@ -83,7 +83,8 @@ def make_plain(site: Path, pyodide: Path) -> None:
     settings["jupyter-config-data"]["disabledExtensions"] = []
     (site / "jupyter-lite.json").write_text(json.dumps(settings), encoding="utf-8")
     page = site / "notebooks" / "index.html"
-    page.write_text(page.read_text(encoding="utf-8").replace(app.BAR, STILL), encoding="utf-8")
+    bar = (app.BAR / "bar.html").read_text(encoding="utf-8")
+    page.write_text(page.read_text(encoding="utf-8").replace(bar, STILL), encoding="utf-8")
 
 
 def start(site: Path) -> tuple[float, int]:

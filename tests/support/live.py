@@ -1,12 +1,13 @@
 """Driving the live site: in Node for its text, and in Chromium as a reader does."""
 
 import json
+import re
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+import nbformat
 from playwright.sync_api import expect
 
-from tests.support.lessons import read
 from tools.browser import PATIENCE, PROJECTOR
 from tools.publish.live.node import run_in_pyodide
 from tools.publish.sources import ROOT
@@ -36,9 +37,12 @@ def new_reader(browser, served, **options):
 
 
 class Reader:
+    """One tab."""
+
     def __init__(self, context):
         self.context, self.page, self.outside = context, context.new_page(), []
-        self.status = self.page.locator("#course-bar [role=status]")
+        self.bar = self.page.locator("#course-bar")
+        self.status, self.notices = self.bar.get_by_role("status"), self.bar.locator(".notices")
         context.on("request", self._note)  # the page's own event would miss its service worker
 
     def _note(self, request):
@@ -49,49 +53,79 @@ class Reader:
     def wait_until_ready(self):
         expect(self.status).to_contain_text("Ready", timeout=WAIT)
 
+    def open(self, live, name, query=""):
+        self.page.goto(f"{live}/notebooks/index.html?path={name}{query}")
+        self.wait_until_saved()
+
     def wait_until_saved(self):
-        self.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+        self.page.wait_for_function(
+            """document.getElementById("saving").textContent === "Saved"
+            && !jupyterapp.shell.currentWidget.context.model.dirty"""
+        )
+
+    def press(self, label):
+        self.bar.get_by_role("button", name=label, exact=True).first.click()
+
+    def is_told(self, text):
+        expect(self.notices).to_contain_text(text, timeout=WAIT)
+
+    def write(self, source):
+        """Add a last cell."""
+        self.page.evaluate(
+            """source => { jupyterapp.shell.currentWidget.model.sharedModel
+                .addCell({ cell_type: "code", source }) }""",
+            source,
+        )
+
+    def sources(self):
+        return self.page.evaluate(
+            "jupyterapp.shell.currentWidget.model.toJSON().cells.map(cell => cell.source)"
+        )
 
     def run(self, source):
         """Run a new last cell, and return the text that it shows."""
+        self.write(source)
         return self.page.evaluate(
-            """async source => {
-                const { content, model, sessionContext } = jupyterapp.shell.currentWidget;
-                model.sharedModel.addCell({ cell_type: "code", source });
+            """async () => {
+                const { content, sessionContext } = jupyterapp.shell.currentWidget;
                 const cell = content.widgets.at(-1);
                 await cell.constructor.execute(cell, sessionContext);
                 const text = output => output.text ?? output.data?.["text/plain"] ?? output.evalue;
                 return cell.model.outputs.toJSON().flatMap(text).join("");
-            }""",
-            source,
+            }"""
         )
 
-    def _open_files(self):
-        with self.context.expect_page() as opened:
-            self.page.get_by_role("link", name="Upload files").click()
-        files = opened.value
-        files.locator(".jp-DirListing-item").first.wait_for()
-        return files
+    def upload(self, name, content):
+        with self.page.expect_file_chooser() as chooser:
+            self.press("Upload a file")
+        chooser.value.set_files({"name": name, "mimeType": "", "buffer": content})
 
-    def upload(self, path, text):
-        path.write_text(text, encoding="utf-8")
-        files = self._open_files()
-        with files.expect_file_chooser() as chooser:
-            files.get_by_role("button", name="Upload").click()
-        chooser.value.set_files(path)
-        files.locator(".jp-DirListing-item", has_text=path.name).wait_for()
-        files.close()
+    @contextmanager
+    def my_files(self):
+        self.press("My files")
+        dialog = self.bar.locator("dialog")
+        dialog.wait_for()
+        yield dialog.locator("tr")
+        dialog.get_by_role("button", name="Close").click()
 
-    def download_file(self, name):
-        files = self._open_files()
-        files.locator(".jp-DirListing-item", has_text=name).click(button="right")
-        with files.expect_download() as download:
-            files.get_by_role("menuitem", name="Download", exact=True).click()
-        content = download.value.path().read_bytes()
-        files.close()
-        return content
+    def files(self, pattern):
+        """The contents of those under My files whose whole names match, by name."""
+        found = {}
+        with self.my_files() as rows:
+            for row in rows.filter(has=self.page.get_by_text(re.compile(f"^{pattern}$"))).all():
+                with self.page.expect_download() as download:
+                    row.get_by_role("button", name="Download").click()
+                found[download.value.suggested_filename] = download.value.path().read_bytes()
+        return found
+
+    def copies_of(self, name):
+        """The text of the dated copies that have been kept of a file."""
+        stem, extension = name.rsplit(".", 1)
+        copies = self.files(rf"{stem} \d{{4}}-.*\.{extension}").values()
+        return [copy.decode(errors="replace") for copy in copies]
 
     def download(self):
+        """The name and the notebook that Download a copy gives."""
         with self.page.expect_download() as download:
-            self.page.get_by_role("button", name="Download a copy").click()
-        return read(download.value.path())
+            self.press("Download a copy")
+        return download.value.suggested_filename, nbformat.read(download.value.path(), 4)

@@ -15,3 +15,9 @@ def pyodide():
     if not find_node():
         pytest.fail("PYODIDE is set, but Node.js was not found", pytrace=False)
     return Path(os.environ["PYODIDE"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def live(site):
+    """As plain `make site` builds it, with Pyodide left on its makers' CDN."""
+    return site / "live"

@@ -6,13 +6,13 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.lessons import LESSONS
 from tests.support.live import WAIT, new_reader
 from tools.publish.live import pins
 from tools.publish.live.build import build_live, released_homework
 from tools.publish.live.server import serve
-from tools.publish.sources import ROOT
+from tools.publish.sources import LESSONS, ROOT
 
+pytestmark = pytest.mark.slow
 AWAIT_THE_COPY = """
 import asyncio, os, courselib as cl
 for _ in range(600):
@@ -20,12 +20,10 @@ for _ in range(600):
 print(os.path.exists("mine.csv"))
 """
 
-
-@pytest.fixture(scope="module")
-def live(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("default") / "live"
-    build_live(folder)
-    return folder
+IS_STORED = """path => {
+    jupyterapp.serviceManager.contents.get(path).then(() => (window.isStored = true), () => {});
+    return window.isStored;
+}"""
 
 
 def test_the_lessons_are_unchanged(live):
@@ -59,7 +57,7 @@ def test_a_folder_that_is_not_pyodide_is_refused(tmp_path):
 
 def test_an_altered_wheel_is_refused(pyodide, tmp_path):
     copy = shutil.copytree(pyodide, tmp_path / "pyodide")
-    with (copy / pins.PINS["packages"]["six"]["file"]).open("ab") as wheel:
+    with (copy / pins.read_lock(copy)["packages"]["six"]["file_name"]).open("ab") as wheel:
         wheel.write(b"\0")
     with pytest.raises(ValueError, match=r"six.* is not the file that Pyodide released"):
         build_live(tmp_path / "live", copy)
@@ -73,9 +71,7 @@ def test_the_reader_is_told_when_the_cdn_is_out_of_reach(browser, live):
         expect(reader.page.locator(".jp-Notebook h1")).to_be_visible(timeout=WAIT)
 
 
-def test_a_lesson_runs_from_a_stand_in_for_the_cdn_over_plain_http(
-    pyodide, browser, live, tmp_path
-):
+def test_a_lesson_runs_from_a_stand_in_for_the_cdn_over_plain_http(pyodide, browser, live):
     def from_the_folder(route):
         name = route.request.url.removeprefix(pins.CDN)
         route.fulfill(path=pyodide / name, headers={"Access-Control-Allow-Origin": "*"})
@@ -84,12 +80,17 @@ def test_a_lesson_runs_from_a_stand_in_for_the_cdn_over_plain_http(
         # As for any http address but the loopback's.
         reader.context.add_init_script("delete Navigator.prototype.serviceWorker")
         reader.context.route(f"{pins.CDN}*", from_the_folder)
-        reader.page.goto(f"{served.url}/notebooks/index.html?path=04_mdl.ipynb")
+        reader.open(served.url, LESSONS[0].name)
         reader.wait_until_ready()
-        reader.upload(tmp_path / "mine.csv", "x,town\n0,Évry\n2,Évry\n10,b\n14,b\n")
-        reader.page.evaluate("dispatchEvent(new Event('focus'))")  # a headless tab never loses it
+        reader.upload("mine.csv", "x,town\n0,Évry\n2,Évry\n10,b\n14,b\n".encode("cp1252"))
         assert reader.run(AWAIT_THE_COPY) == "True\n"
         own = 't = cl.read_table("mine.csv"); print(float(cl.sse(t[["x"]], t.town)), t.town[0])'
         assert reader.run(own) == "10.0 Évry\n"
+        assert reader.run('import PIL, pygments; t.to_csv("out.csv"); print("done")') == "done\n"
+        reader.page.wait_for_function(IS_STORED, arg="out.csv")
+        assert "Évry".encode() in reader.files(r"out\.csv")["out.csv"]
+        wheels = [address.lower() for address in reader.outside if address.endswith(".whl")]
+        assert sum("pillow" in address for address in wheels) == 1
+        assert not any("pygments" in address for address in wheels)  # the site has its own
         assert f"{pins.CDN}pyodide.asm.wasm" in reader.outside
         assert all(address.startswith(pins.CDN) for address in reader.outside)

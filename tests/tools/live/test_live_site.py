@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import subprocess
 import sys
@@ -11,17 +12,19 @@ import zlib
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tests.support.lessons import LESSONS, code_cells, read
+from tests.support.lessons import code_cells, read
 from tests.support.live import WAIT, new_reader, texts_in_pyodide
 from tools.browser import centre, drag
 from tools.publish.live import pins
 from tools.publish.live.node import run_in_pyodide
 from tools.publish.live.runtime import read_listing
 from tools.publish.live.server import serve
-from tools.publish.sources import ROOT
+from tools.publish.sources import LESSONS, ROOT
 
+pytestmark = pytest.mark.slow
 HOMEWORK = "hw3_mdl"
 TEMPLATES = sorted(ROOT.glob("notebooks/homework/*.ipynb"))
 TOPICS = [re.search(r'Sheet\(\\"(\w+)', path.read_text("utf-8"))[1] for path in TEMPLATES]
@@ -50,7 +53,8 @@ pathlib.Path("/exchange/sums.json").write_text(json.dumps(sums))
 
 def python(*arguments):
     command = [sys.executable, "-X", "utf8", *arguments]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
+    env = os.environ | {"CHROMIUM": "no browser"}  # the slides' fit has its own test
+    done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -63,18 +67,18 @@ def course(pyodide, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def site(pyodide, course, tmp_path_factory):
+def hosted(pyodide, course, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages") / "clustering"
     python("-m", "tools.publish.site", folder, "--pyodide", pyodide, "--homework", course)
     return folder
 
 
 @pytest.fixture(scope="module")
-def texts(site, tmp_path_factory):
+def texts(hosted, tmp_path_factory):
     """One interpreter runs them all, since starting is the cost."""
     notebooks = {path.stem: [cell.source for cell in code_cells(read(path))] for path in LESSONS}
     notebooks |= {"sheets": [SHEETS], "files": [FILES], "source": [SOURCE]}
-    return texts_in_pyodide(site / "live" / "python", notebooks, tmp_path_factory.mktemp("texts"))
+    return texts_in_pyodide(hosted / "live" / "python", notebooks, tmp_path_factory.mktemp("texts"))
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
@@ -100,11 +104,15 @@ def test_a_measure_s_source_can_be_read(texts):
 
 
 def test_the_pins_are_what_pyodide_s_makers_list(pyodide):
-    assert pins.pins_of(pyodide, list(pins.PINS["packages"])) == pins.PINS
+    def without_sizes(listed):  # they differ a little between releases, and feed only estimates
+        return {name: (pin["imports"], pin["depends"]) for name, pin in listed["packages"].items()}
+
+    theirs = pins.pins_of(pyodide, list(pins.PINS["packages"]))
+    assert without_sizes(theirs) == without_sizes(pins.PINS)
 
 
-def test_what_is_slow_to_compile_comes_compiled(site):
-    folder = site / "live" / "python"
+def test_what_is_slow_to_compile_comes_compiled(hosted):
+    folder = hosted / "live" / "python"
     for name in ["pandas/core/frame.pyc", "courselib/__pycache__/score.cpython-314.pyc"]:
         with tarfile.open(next(folder.glob(f"{name.partition('/')[0]}-*.pack"))) as pack:
             assert name in pack.getnames()
@@ -112,8 +120,8 @@ def test_what_is_slow_to_compile_comes_compiled(site):
         assert "asyncio/tasks.pyc" in archive.namelist()
 
 
-def test_the_browser_unpacks_what_tarfile_does(site, tmp_path):
-    folder, expected = site / "live" / "python", {}
+def test_the_browser_unpacks_what_tarfile_does(hosted, tmp_path):
+    folder, expected = hosted / "live" / "python", {}
     for path in folder.glob("*.pack"):
         with tarfile.open(path) as pack:
             expected |= {one.name: zlib.crc32(pack.extractfile(one).read()) for one in pack}
@@ -124,8 +132,8 @@ def test_the_browser_unpacks_what_tarfile_does(site, tmp_path):
 
 
 @pytest.fixture
-def served(site):
-    with serve(site) as running:
+def served(hosted):
+    with serve(hosted) as running:
         yield running
 
 
@@ -136,21 +144,23 @@ def reader(browser, served):
         assert one.outside == []
 
 
-def test_a_student_s_first_day_and_second(reader, served, site, tmp_path):
+def test_a_student_s_first_day_and_second(reader, served, hosted):
     page = reader.page
-    page.goto(f"{served.url}/notebooks/04_mdl.html")
+    lesson = next(path for path in LESSONS if "ClusterBoard(" in path.read_text(encoding="utf-8"))
+    page.goto(f"{served.url}/notebooks/{lesson.stem}.html")
     assert not [path for path in served.sent if "live" in path.parts]
     served.sent.clear()
 
-    link = page.locator("div.cell", has_text="ClusterBoard(").last.locator("a.run")
+    link = page.locator("div.cell", has_text="ClusterBoard(").first.locator("a.run")
     promised = int(re.search(r"(\d+) MB", link.inner_text())[1])
+    address = link.evaluate("link => link.href")
     link.click()
     expect(reader.status).to_contain_text("Read on meanwhile", timeout=WAIT)
-    expect(page.locator(".jp-Notebook h1")).to_contain_text("Description length", timeout=WAIT)
-    board = page.locator(".cl-widget:has(.cl-card)").last
+    expect(page.locator(".jp-Notebook h1")).to_be_attached(timeout=WAIT)
+    board = page.locator(".cl-widget:has(.cl-card)").first
     expect(board).to_be_in_viewport(timeout=WAIT)
     reader.wait_until_ready()
-    folder = site / "live" / "python"
+    folder = hosted / "live" / "python"
     for_others = {*folder.glob("scipy.*"), *folder.glob("scikit_learn-*")} - served.sent.keys()
     spared = sum(path.stat().st_size for path in for_others)
     assert served.megabytes() <= promised
@@ -161,33 +171,75 @@ def test_a_student_s_first_day_and_second(reader, served, site, tmp_path):
         assert packages[unused]["url"].partition("?")[0] not in fetched
 
     page.keyboard.press("Shift")  # the reader takes over the scrolling
-    before = reader.run("print(list(board.clusters))")
-    first, last = board.locator(".cl-card").first, board.locator(".cl-card").last
-    moved = first.inner_text()
-    centre(first)
-    drag(first, centre(last))
-    expect(board.locator(".cl-card").first).not_to_have_text(moved, timeout=WAIT)
-    assert reader.run("print(list(board.clusters))") != before
+    cards = board.locator(".cl-card")
+    at_first = cards.all_text_contents()
+    centre(cards.first)
+    drag(cards.first, centre(cards.last))
+    expect(cards.first).not_to_have_text(at_first[0], timeout=WAIT)
+    left = cards.all_text_contents()
+    assert "Right" in reader.run('from courselib.exercises import check; check("4.1", "pages")')
 
-    assert "Right" in reader.run('check("4.1", "pages")')
-    reader.upload(tmp_path / "mine.csv", "x,group\n0,a\n2,a\n10,b\n14,b\n")
+    reader.upload("mine.csv", b"x,group\n0,a\n2,a\n10,b\n14,b\n")
+    reader.is_told('Uploaded "mine.csv"')
     own = 't = cl.read_table("mine.csv"); print(float(cl.sse(t[["x"]], t["group"])))'
     assert reader.run(own).strip() == "10.0"
     save = 'report = cl.assess("mine.csv"); report.save("mine.html"); report.save("mine.html")'
     assert reader.run(f'{save}; print("saved")').endswith("saved\n")  # after any progress bar
-    assert reader.download_file("mine.html").endswith(b"</html>\n")
+    assert reader.files(r"mine\.html")["mine.html"].endswith(b"</html>\n")
+    with reader.my_files() as rows, reader.context.expect_page() as opened:
+        rows.filter(has_text="mine.html").get_by_role("link", name="Open").click()
+    expect(opened.value.locator("body")).to_contain_text("mine.csv", timeout=WAIT)
+    opened.value.close()
 
-    expect(page.locator("#course-bar")).to_contain_text("saved in this browser only")
     reader.wait_until_saved()
-    left = board.locator(".cl-card").all_text_contents()
-    page.reload()
-    assert own in [cell.source for cell in reader.download().cells]
-    expect(board.locator(".cl-card")).to_have_text(left, timeout=WAIT)
-    expect(board).to_contain_text("as you left it")
+    page.goto(address)  # the next day, by the link that runs the board's cell
+    reader.is_told("Your widgets are as you left them")
+    expect(cards).to_have_text(left, timeout=WAIT)
+    assert own in reader.sources()
+    reader.press("Run the cells down to here")
+    reader.is_told("The notebook as you left it is kept")
+    expect(cards).to_have_text(at_first, timeout=WAIT)
+    (copy,) = map(json.loads, reader.copies_of(lesson.name))
+    stored = copy["metadata"]["widgets"]["application/vnd.jupyter.widget-state+json"]["state"]
+    pages = [BeautifulSoup(one["state"]["_html"], "html.parser") for one in stored.values()]
+    assert left in [[card.text for card in one.select(".cl-card")] for one in pages]
+
+
+def test_a_reader_is_helped_when_python_fails_them(reader, served):
+    page = reader.page
+    reader.open(f"{served.url}/live", "measures.ipynb")
+    reader.write("import math")
+    reader.wait_until_ready()
+    assert "not defined" in reader.run("print(math.factorial(5), 'ways')")
+    reader.is_told("may need the ones above it")
+    reader.press("Run the cells down to it")
+    expect(page.get_by_text("120 ways")).to_be_attached(timeout=WAIT)
+    reader.wait_until_ready()
+    assert "not defined" in reader.run("misspelt")
+    expect(reader.notices).to_be_empty()
+
+    def start(source):
+        reader.write(source)
+        page.locator(".jp-CodeCell .jp-InputArea-editor").last.click()
+        page.keyboard.press("Control+Enter")
+
+    start("print('in the', 'loop', flush=True)\nwhile True: pass")
+    expect(page.get_by_text("in the loop")).to_be_attached(timeout=WAIT)
+    page.locator("[data-command='notebook:interrupt-kernel']").click()
+    reader.is_told("only a restart stops")
+    reader.press("Restart Python")
+    reader.wait_until_ready()
+    assert reader.run("print(6 * 7)") == "42\n"
+
+    start("import os; os.abort()")
+    reader.is_told("Python has crashed")
+    reader.press("Restart Python")
+    reader.wait_until_ready()
+    assert reader.run("print(6 * 7)") == "42\n"
 
 
 def test_homework_is_done_in_the_browser_and_graded(reader, served, course):
-    reader.page.goto(f"{served.url}/live/notebooks/index.html?path={HOMEWORK}.ipynb")
+    reader.open(f"{served.url}/live", f"{HOMEWORK}.ipynb")
     reader.wait_until_ready()
     source = code_cells(read(course / "source" / HOMEWORK / f"{HOMEWORK}.ipynb"))
     answers = {
@@ -204,12 +256,12 @@ def test_homework_is_done_in_the_browser_and_graded(reader, served, course):
     )
     reader.page.get_by_role("button", name="Run all", exact=True).click()
     assert reader.run("print('finished')").strip() == "finished"
-    done = reader.download()
+    name, done = reader.download()
     assert "Recorded" in json.dumps(done) and '"error"' not in json.dumps(done)
 
     folder = course / "submitted" / "s001" / HOMEWORK
     folder.mkdir(parents=True)
-    nbformat.write(done, folder / f"{HOMEWORK}.ipynb")
+    nbformat.write(done, folder / name)
     python("-m", "courselib", "homework", "grade", course)
     with (course / "grades.csv").open(encoding="utf-8-sig") as file:
         (grade,) = csv.DictReader(file)

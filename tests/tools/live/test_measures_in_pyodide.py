@@ -3,9 +3,12 @@
 import shutil
 from xml.etree import ElementTree
 
+import pytest
+
 from tests.support.live import call_in_pyodide
 from tools.publish.live import runtime
 
+pytestmark = pytest.mark.slow
 PLACES = ["measures", "algebra", "clustering", "test_evaluation.py", "test_labels.py"]
 TESTS = [f"/repo/tests/{place}" for place in PLACES]
 

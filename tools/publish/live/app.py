@@ -7,23 +7,25 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools.publish.live.runtime import STATIC
 from tools.publish.live.wheels import EXTENSIONS, KERNEL_EXTENSION, Files
+from tools.publish.sources import COURSE
 
 APP_SIZE = 8_500_000  # the bytes of its own that it loads to open a notebook; a test checks this
 APPS = ["notebooks", "tree", "edit", "lab"]
 KERNEL_PLUGIN = f"{KERNEL_EXTENSION}:kernel"
+DOCUMENTS = "@jupyterlab/docmanager-extension:plugin"
 # The kernel would install these, unless told that they are there. start.mjs supplies them.
 SUPPLIED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 # Each costs time at every start, and no lesson or homework has a use for it.
 UNUSED = ["audio", "celltags", "console", "logconsole", "lsp", "mermaid", "metadataform"]
 UNUSED += ["vega5", "video"]
 SETTINGS = {
-    "appName": "Evaluating clusterings",
+    "appName": COURSE.title,
     "appUrl": "./tree",
-    "exposeAppInBrowser": True,  # for bar.js
+    "exposeAppInBrowser": True,  # for the bar
     "disabledExtensions": [
         "@jupyter-notebook/notebook-extension:tab-icon",  # it has no icons
+        "@jupyter-notebook/notebook-extension:checkpoints",  # its date would belie "Saved"
         *(f"@jupyterlab/{name}-extension" for name in UNUSED),
         # These need the unused ones.
         "@jupyter-notebook/console-extension",
@@ -44,14 +46,11 @@ SETTINGS = {
     },
     "settingsOverrides": {
         "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
-        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
+        DOCUMENTS: {"autosaveInterval": 2},
     },
 }
-# Not modules, which a browser refuses from a disk, where the bar has something to explain.
-SCRIPTS = ["copies.js", "bar.js"]
-BAR = '<link rel="stylesheet" href="../bar.css">' + "".join(
-    f'<script defer src="../{name}"></script>' for name in SCRIPTS
-)
+NOTEBOOK_PAGE = {"settingsOverrides": {DOCUMENTS: {"autosave": False}}}  # bar/work.js saves there
+BAR = Path(__file__).with_name("bar")
 
 
 def write_app(folder: Path, files: Files) -> None:
@@ -68,6 +67,7 @@ def write_app(folder: Path, files: Files) -> None:
     sources = {
         "jupyter_lite_config.json": json.dumps({"LiteBuildConfig": options}).encode(),
         "jupyter-lite.json": json.dumps({"jupyter-config-data": SETTINGS}).encode(),
+        "notebooks/jupyter-lite.json": json.dumps({"jupyter-config-data": NOTEBOOK_PAGE}).encode(),
     } | {f"files/{name}": content for name, content in files.items()}
     with tempfile.TemporaryDirectory() as work:
         for name, content in sources.items():
@@ -81,9 +81,9 @@ def write_app(folder: Path, files: Files) -> None:
 
 
 def _add_bar(folder: Path) -> None:
-    for name in [*SCRIPTS, "bar.css"]:
-        shutil.copyfile(STATIC / name, folder / name)
+    shutil.copytree(BAR, folder / "bar", ignore=shutil.ignore_patterns("*.html"))
+    bar = (BAR / "bar.html").read_text(encoding="utf-8")
     for app in APPS:
         page = folder / app / "index.html"
         html = page.read_text(encoding="utf-8")
-        page.write_text(html.replace("</head>", f"{BAR}</head>"), encoding="utf-8")
+        page.write_text(html.replace("</body>", f"{bar}</body>"), encoding="utf-8")

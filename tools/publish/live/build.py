@@ -11,6 +11,7 @@ from tools.publish.live.bytecode import precompile
 from tools.publish.live.node import find_node
 from tools.publish.live.packs import pack_early
 from tools.publish.live.runtime import download_size, write_runtime
+from tools.publish.relinking import for_students
 from tools.publish.sources import LESSONS
 
 
@@ -21,6 +22,7 @@ def build_live(folder: Path, pyodide: Path | None = None, course: Path | None = 
     """
     files = {lesson.name: lesson.read_bytes() for lesson in LESSONS}
     files["measures.ipynb"] = reference_notebook()
+    files = {name: for_students(name, content) for name, content in files.items()}
     if course:
         files |= released_homework(course)
     if pyodide:

@@ -5,12 +5,12 @@ from pathlib import Path, PurePosixPath
 
 from tools.publish.live.imports import lesson_imports, library_imports
 from tools.publish.live.node import run_in_pyodide
-from tools.publish.live.pins import STDLIB
+from tools.publish.live.pins import PYTHON, STDLIB
 from tools.publish.live.runtime import STATIC, describe, read_listing, write_listing
-from tools.publish.live.wheels import BROWSER, Files, read_zip, write_zip
+from tools.publish.live.wheels import Files, read_zip, write_zip
 
 KERNEL = ["import piplite, pyodide_kernel, ipykernel"]
-CACHE_TAG = f"cpython-{BROWSER['python_version'].replace('.', '')}"
+CACHE_TAG = f"cpython-{PYTHON.replace('.', '')}"
 
 
 def precompile(folder: Path, lessons: list[Path]) -> None:

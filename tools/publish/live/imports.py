@@ -4,6 +4,7 @@ import ast
 import subprocess
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from IPython.core.inputtransformer2 import TransformerManager
@@ -13,9 +14,17 @@ from tools.publish.sources import read
 
 
 def _statements(sources: Iterable[str]) -> list[str]:
-    nodes = (node for source in sources for node in ast.walk(ast.parse(source)))
-    found = (ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
+    found = []
+    for source in sources:
+        with suppress(SyntaxError):  # a lesson may have a cell for its reader to mend
+            found += [
+                ast.unparse(node) for node in ast.walk(ast.parse(source)) if _is_absolute(node)
+            ]
     return list(dict.fromkeys(found))
+
+
+def _is_absolute(node: ast.AST) -> bool:
+    return isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and not node.level)
 
 
 def lesson_imports(lesson: Path) -> list[str]:

@@ -25,15 +25,15 @@ def write_runtime(folder: Path, pyodide: Path | None, extra: Iterable[str] = ())
     for name in ["start.mjs", "on_demand.py"]:
         shutil.copyfile(STATIC / name, folder / name)
     packages = {name: _add(wheel, folder) for name, wheel in wheels.kernel_wheels().items()}
+    lock = pins.read_lock(pyodide)["packages"] if pyodide else {}
     for name in sorted(wheels.needed(["courselib", *wheels.KERNEL_NEEDS, *extra])):
         pin = pins.PINS["packages"].get(name)
         if pin is None:
             packages[name] = describe(wheels.repack(name, folder))
         elif pyodide:
-            packages[name] = _add(pyodide / pin["file"], folder)
-        else:
-            packages[name] = {key: pin[key] for key in ("sha256", "size", "imports")}
-            packages[name]["url"] = pins.CDN + pin["file"]
+            packages[name] = _add(pyodide / lock[name]["file_name"], folder)
+        else:  # start.mjs finds its file in the CDN's lock file
+            packages[name] = {key: pin[key] for key in ("size", "imports")}
     if pyodide:
         _host(pyodide, folder)
     early = {*wheels.kernel_wheels(), *wheels.KERNEL_NEEDS}
@@ -64,7 +64,7 @@ def _host(pyodide: Path, folder: Path) -> None:
     for name in pins.RUNTIME:
         shutil.copyfile(pyodide / name, folder / name)
     # Pyodide would offer its hundreds of other packages, which the site does not carry.
-    lock = json.loads((pyodide / pins.LOCK).read_text(encoding="utf-8")) | {"packages": {}}
+    lock = pins.read_lock(pyodide) | {"packages": {}}
     (folder / pins.LOCK).write_text(json.dumps(lock), encoding="utf-8")
 
 

@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 
 import courselib
 from courselib.datasets.bundle import DATA
-from tools.publish.live.pins import PINS
+from tools.publish.live.pins import PINS, PYTHON
 
 EXTENSIONS = Path(sys.prefix, "share", "jupyter", "labextensions")
 KERNEL_EXTENSION = "@jupyterlite/pyodide-kernel-extension"
@@ -24,8 +24,8 @@ FRONT_ENDS = {"jupyterlab", "jupyterlab-widgets", "widgetsnbextension"}  # Jupyt
 BROWSER = {
     "sys_platform": "emscripten",
     "platform_system": "Emscripten",
-    "python_version": "3.14",
-    "python_full_version": "3.14.0",
+    "python_version": PYTHON,
+    "python_full_version": f"{PYTHON}.0",
     "extra": "",
 }
 # chardet and psygnal are compiled for speed, and carry the same modules as source.

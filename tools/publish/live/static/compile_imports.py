@@ -12,7 +12,7 @@ UNCHECKED = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
 sys.dont_write_bytecode = False  # so that get_code need not compile each module again
 for statement in Path("/exchange/imports.txt").read_text(encoding="utf-8").splitlines():
-    with suppress(ModuleNotFoundError):  # what only an instructor's commands need
+    with suppress(ImportError):  # what the browser lacks, such as an instructor's nbgrader
         exec(statement, {})
 
 specs = [getattr(module, "__spec__", None) for module in list(sys.modules.values())]

@@ -71,6 +71,11 @@ function setAsideResolved(symbols = {}) {
 async function start({ packages: _, ...options }) {
   const listing = await (await get("packages.json", { cache: "no-cache" })).json();
   const indexURL = listing.cdn ?? options.indexURL;
+  const lock = await (await get(`${listing.cdn ?? "./"}pyodide-lock.json`)).json();
+  for (const [name, ours] of Object.entries(listing.packages)) {
+    const theirs = lock.packages[name];
+    if (!ours.url) Object.assign(ours, { url: listing.cdn + theirs.file_name, sha256: theirs.sha256 });
+  }
   const [pyodide, fetched, finder] = await Promise.all([
     import(`${listing.cdn ?? "./"}pyodide.mjs`).then((real) =>
       real.loadPyodide({ ...options, indexURL }),
@@ -86,7 +91,10 @@ async function start({ packages: _, ...options }) {
     return new Uint8Array(wheel);
   };
   // Otherwise the kernel, which scans each cell for imports, would have Pyodide fetch them too.
-  for (const name in listing.packages) pyodide.loadedPackages[name] = "default channel";
+  // It knows them by its lock file's spelling, such as Pillow.
+  for (const name in listing.packages) {
+    pyodide.loadedPackages[lock.packages[name]?.name ?? name] = "default channel";
+  }
   const globals = pyodide.toPy({ __name__: "on_demand" });
   pyodide.runPython(finder, { globals, filename: "on_demand.py" });
   const wheels = [];
@@ -95,15 +103,44 @@ async function start({ packages: _, ...options }) {
     else wheels.push(name);
   }
   globals.get("install")(pyodide.toPy(listing.packages), wheels, download);
-  globalThis.addEventListener?.("message", ({ data }) => data.copy && copyIn(pyodide, data.copy));
+  globalThis.addEventListener?.("message", ({ data }) => {
+    if (data.copy) copyIn(pyodide, data.copy);
+    if (data.collect) copyOut(pyodide);
+  });
+  watchForCrash(pyodide);
   return pyodide;
 }
 
-// Where the browser lets Python see none of the reader's files, copies.js sends them.
+// After a fatal error Pyodide refuses every call, and JupyterLite waits for its answer for good.
+function watchForCrash(pyodide) {
+  const timer = setInterval(() => {
+    try {
+      pyodide.toPy(null);
+    } catch {
+      clearInterval(timer);
+      tellPage({ crashed: true });
+    }
+  }, 1000);
+}
+
+// Where the browser lets Python see none of the reader's files, bar/copies.js exchanges them.
+const HOME = "/home/pyodide";
+const shared = new Map(); // when each file was last changed, as the page has it
+
 function copyIn({ FS, PATH }, { path, content }) {
-  const target = `/home/pyodide/${path}`;
-  FS.mkdirTree(PATH.dirname(target));
-  FS.writeFile(target, content);
+  const file = `${HOME}/${path}`;
+  FS.mkdirTree(PATH.dirname(file));
+  FS.writeFile(file, content);
+  shared.set(path, Number(FS.stat(file).mtime));
+}
+
+function copyOut({ FS }) {
+  for (const path of FS.readdir(HOME)) {
+    const { mode, mtime } = FS.lstat(`${HOME}/${path}`);
+    if (!FS.isFile(mode) || shared.get(path) === Number(mtime)) continue;
+    shared.set(path, Number(mtime));
+    postMessage({ copy: { path, content: FS.readFile(`${HOME}/${path}`) } });
+  }
 }
 
 export async function loadPyodide(options) {
