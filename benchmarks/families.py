@@ -1,4 +1,4 @@
-"""Seeded families of data with and without clusters, for the structure test's error rates."""
+"""Seeded families of data with and without clusters, for measuring how often a verdict errs."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 from scipy import sparse
+from sklearn.datasets import make_circles, make_moons, make_s_curve, make_swiss_roll
 
 Family = Callable[[Generator, int], Any]
+Labelled = tuple[np.ndarray, np.ndarray]
 CORNERS = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])  # of a triangle with sides of 1
 
 
@@ -55,6 +57,43 @@ def parallel(random: Generator, n: int) -> np.ndarray:
     return random.normal(size=(n, 2)) * [20, 1] + np.outer(random.integers(2, size=n), [0, 6])
 
 
+def arc(random: Generator, n: int) -> np.ndarray:
+    """Ten columns that each rise and fall in turn along one gradient."""
+    along = random.beta(2, 2, (n, 1))
+    return np.exp(-((along - np.linspace(0, 1, 10)) ** 2) / 0.045) + random.normal(0, 0.05, (n, 10))
+
+
+def ring(random: Generator, n: int, turns: float = 1) -> np.ndarray:
+    angles = random.uniform(0, 2 * np.pi * turns, n)
+    return np.c_[np.cos(angles), np.sin(angles)] + random.normal(0, 0.05, (n, 2))
+
+
+def moons(random: Generator, n: int) -> Labelled:
+    return make_moons(n, noise=0.06, random_state=random.integers(2**31))
+
+
+def circles(random: Generator, n: int) -> Labelled:
+    return make_circles(n, noise=0.05, factor=0.5, random_state=random.integers(2**31))
+
+
+def chain(random: Generator, n: int) -> Labelled:
+    """Two rings through each other, in three dimensions."""
+    (x, y), labels = ring(random, n).T, random.integers(2, size=n)
+    across = random.normal(0, 0.05, n)
+    return np.where(labels[:, None], np.c_[x, y, across], np.c_[1 + x, across, y]), labels
+
+
+def survey(random: Generator, n: int, apart: float = 2) -> tuple[pd.DataFrame, np.ndarray]:
+    """Six answers in words, about each of three groups' own, and an age that means nothing."""
+    scale = np.array(["Disagree", "Rather disagree", "Neutral", "Rather agree", "Agree"])
+    groups = random.integers(3, size=n)
+    usual = 2 + apart * ((groups[:, None] + np.arange(6)) % 3 - 1)
+    steps = (usual + random.normal(0, 0.5, (n, 6))).round().clip(0, 4).astype(int)
+    table = pd.DataFrame(scale[steps], columns=[f"Q{number}" for number in range(1, 7)])
+    return table.assign(age=random.integers(18, 70, n)), groups
+
+
+SHAPES = {"Two moons": moons, "Two rings": circles, "Two links of a chain": chain}
 STRUCTURELESS: dict[str, Family] = {
     "Uniform line": lambda random, n: random.random((n, 1)),
     "Uniform square": lambda random, n: random.random((n, 2)),
@@ -67,6 +106,11 @@ STRUCTURELESS: dict[str, Family] = {
     "Five correlated answers, 1 to 5": lambda r, n: (3 + correlated(r, n)).round().clip(1, 5),
     "Two even answers, 1 to 5": lambda random, n: random.integers(1, 6, (n, 2)),
     "Small counts: Poisson": lambda random, n: random.poisson(1.5, (n, 3)),
+    "An even ring": ring,
+    "Half a ring": lambda random, n: ring(random, n, turns=0.5),
+    "An arc in 10 dimensions": arc,
+    "An S": lambda r, n: make_s_curve(n, noise=0.05, random_state=r.integers(2**31))[0],
+    "A swiss roll": lambda r, n: make_swiss_roll(n, noise=0.3, random_state=r.integers(2**31))[0],
     "Text of unequal lengths": documents,
     "0/1 rows of unequal totals": baskets,
     "Independent words": answers,

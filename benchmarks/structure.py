@@ -1,40 +1,45 @@
-"""How often the structure test raises a false alarm, and how often it finds what is there."""
+"""How often `structure_test` and `valleys` raise a false alarm, and find what is there."""
 
 from typing import Any
 
 import numpy as np
-from sklearn.datasets import load_iris, load_wine
+from sklearn.cluster import KMeans
+from sklearn.datasets import load_digits, load_iris, load_wine
 from sklearn.preprocessing import scale
 
 import courselib as cl
-from benchmarks.families import HARDER, STRUCTURELESS, TO_FIND, Family
+from benchmarks.families import HARDER, SHAPES, STRUCTURELESS, TO_FIND, Family
 from benchmarks.report import row, start_table
 
 MOST_FALSE_ALARMS, LEAST_POWER = 0.10, 0.90
-ROWS = 200
-TRIALS, POWER_TRIALS, HARDER_TRIALS = 100, 30, 10  # a finding costs five times a miss
-OTHER_SIZES = {30: ["Uniform square"], 1000: ["Uniform triangle"]}
-
-
-def rejects(data: Any, seed: int) -> bool:
-    """The default test's verdict at the 5% level, stopping as soon as that is certain.
-
-    A shorter test with the same seed draws the first of the same references, and once five of
-    them have matched the data, p is above 0.05 whatever the rest of the 99 do.
-    """
-    for rounds in (6, 24):
-        if cl.structure_test(data, rounds=rounds, seed=seed).as_good >= 5:
-            return False
-    return cl.structure_test(data, seed=seed).p_value <= 0.05
+LEAST_PARTED, MOST_SLICES_PARTED = 0.95, 0.05
+ROWS, CURVED_ROWS = 200, (300, 500)
+TRIALS, POWER_TRIALS = 100, 30
+CLOUDS = "Uniform line", "Uniform square", "Correlated normal", "Skewed: log-normal", "An even ring"
+OTHER_SIZES = {30: ["Uniform square"], 1000: ["Uniform triangle", "A swiss roll"]}
 
 
 def rejections(family: Family, trials: int, n: int = ROWS) -> int:
-    return sum(rejects(family(np.random.default_rng([n, t]), n), t) for t in range(trials))
+    """Every ten trials share a seed, and so their references, which take most of the time."""
+    sets = (family(np.random.default_rng([n, trial]), n) for trial in range(trials))
+    return sum(cl.structure_test(data, seed=t // 10).beats_luck for t, data in enumerate(sets))
+
+
+def parted(family: Family, n: int, trials: int) -> tuple[int, int]:
+    """How often every true cluster is parted, and how often any of k-means' 2 to 6 slices is."""
+    true = slices = 0
+    for trial in range(trials):
+        data, labels = family(np.random.default_rng([n, trial]), n)
+        true += labels is not None and cl.valleys(data, labels)["parted"].all()
+        cut = KMeans(2 + trial % 5, random_state=trial).fit_predict(data)
+        slices += cl.valleys(data, cut)["parted"].any()
+    return true, slices
 
 
 def real_data() -> dict[str, Any]:
     return {
         "Iris": load_iris().data,
+        "Digits": load_digits().data,
         "Wine, standardised": scale(load_wine().data),
         "Penguins, standardised": cl.prepare(cl.example_path("penguins.csv"), ignore=["year"]),
         "The web collection": cl.load_web_collection(),
@@ -59,10 +64,23 @@ def run(rounds: int) -> bool:
     for name, family in TO_FIND.items():
         count = rejections(family, POWER_TRIALS)
         report(name, ROWS, count, POWER_TRIALS, count >= LEAST_POWER * POWER_TRIALS)
+    for name, shape in SHAPES.items():
+        count = rejections(lambda r, n, shape=shape: shape(r, n)[0], POWER_TRIALS, 500)
+        report(name, 500, count, POWER_TRIALS, count >= LEAST_POWER * POWER_TRIALS)
 
-    start_table("Harder cases, with no target", "Data", "Rows", "Found")
+    start_table("valleys: parted in 100", "Data", "Rows", "True clusters", "Any k-means slice")
+    clouds = {name: lambda r, n, name=name: (STRUCTURELESS[name](r, n), None) for name in CLOUDS}
+    for name, family in (SHAPES | clouds).items():
+        for n in CURVED_ROWS if name in SHAPES else [ROWS]:
+            true, slices = parted(family, n, TRIALS)
+            is_found = name in clouds or true >= LEAST_PARTED * TRIALS
+            met.append(is_found and slices <= MOST_SLICES_PARTED * TRIALS)
+            found = "" if name in clouds else str(true)
+            row(name, f"{n:,}", found, f"{slices}" + ": **missed**" * (not met[-1]))
+
+    start_table("Harder cases", "Data", "Rows", "Found")
     for name, family in HARDER.items():
-        report(name, ROWS, rejections(family, HARDER_TRIALS), HARDER_TRIALS)
+        report(name, ROWS, rejections(family, POWER_TRIALS), POWER_TRIALS)
 
     start_table("Real data", "Data", "p, for seeds 0 to 2")
     for name, data in real_data().items():

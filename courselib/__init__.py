@@ -61,6 +61,7 @@ from courselib.validation.luck import difference, shuffle_test
 from courselib.validation.profiles import describe, misfits
 from courselib.validation.recurrence import stability
 from courselib.validation.structure import structure_test
+from courselib.validation.valleys import valleys
 from courselib.views.view import show
 
 __all__ = [
@@ -126,6 +127,7 @@ __all__ = [
     "stability",
     "structure_test",
     "tfidf",
+    "valleys",
 ]
 
 spell_what_cannot_be_printed()

@@ -87,7 +87,6 @@ def test_only_the_catalogue_singles_out_a_measure():
     assert found == {  # these show one measure or a fixed few, and are open to no others
         "plots.charts": {"silhouette"},
         "validation.how_many": {"sse", "silhouette", "calinski_harabasz"},
-        "validation.wording": {"silhouette"},
         "widgets.cost_matrix": {"precision", "recall"},
     }
 

@@ -13,6 +13,8 @@ from typing import Any
 import courselib as cl
 from courselib.explanations.comparison import Evaluation
 from courselib.files.notices import find_name
+from courselib.files.selection import without_unused_words
+from courselib.files.writing import write_table
 from courselib.measures.catalogue import CATALOGUE
 from courselib.messages import names_by_reason
 from courselib.score import format_number
@@ -48,11 +50,20 @@ def register(commands: Any) -> None:
     add("--keep", **columns, help="attributes that look like names or row numbers")
     add("--documents", metavar="COLUMN", help="texts to judge by, in place of the attributes")
 
-    add = parser.add_argument_group("for the scores; a report decides these itself").add_argument
+    add("--metric", metavar="NAME", help="the distance, such as cosine, gower or precomputed")
+    add(
+        "--standardise",
+        action=argparse.BooleanOptionalAction,
+        help="give each number mean 0 and deviation 1; unless told, a report decides",
+    )
+
+    add = parser.add_argument_group("for a report").add_argument
+    add("--k", type=int, metavar="K", help="make exactly this many clusters")
+    add("--write", type=Path, metavar="OUT.csv", help="save the rows, each with its cluster")
+
+    add = parser.add_argument_group("for the scores").add_argument
     add("--positive", metavar="CLASS", help="the class for precision and recall")
-    add("--metric", metavar="NAME", help="the distance, such as cosine, jaccard or precomputed")
     add("--noise", metavar="LABEL", help="the label of rows in no cluster, such as -1")
-    add("--standardise", action="store_true", help="give each number mean 0 and deviation 1")
     add(
         "--drop-incomplete", action="store_true", help="leave out rows with a gap, for all measures"
     )
@@ -86,24 +97,37 @@ def run(arguments: argparse.Namespace) -> None:
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # each is also a note
         if arguments.report:
             _report(arguments, options)
+        elif arguments.k is not None or arguments.write:
+            raise ValueError("--k and --write go with --report.")
         else:
             _print(_scores(arguments, options), arguments)
 
 
 def _report(arguments: argparse.Namespace, options: dict[str, Any]) -> None:
-    if arguments.positive or arguments.metric or arguments.noise:
-        raise ValueError("--positive, --metric and --noise are for the scores, not for --report.")
-    report = cl.assess(arguments.file, **options)
+    if arguments.positive or arguments.noise:
+        raise ValueError("--positive and --noise are for the scores, not for --report.")
+    if arguments.standardise is not None:
+        options["standardise"] = arguments.standardise
+    if out := arguments.write and arguments.write.expanduser().resolve():
+        source = Path(arguments.file).expanduser()
+        if out == arguments.report.expanduser().resolve() or (
+            out.exists() and source.exists() and out.samefile(source)
+        ):
+            raise ValueError(f"--write would replace {out.name}. Choose another name.")
+    report = cl.assess(arguments.file, k=arguments.k, metric=arguments.metric, **options)
     report.save(arguments.report)
     print(report.sections["verdict"], report.sections["input"], sep="\n\n")
     print(f"\nThe whole report is in {arguments.report}")
+    if out:
+        write_table(out, report.table)
+        print(f"The rows, with their clusters, are in {arguments.write}")
 
 
 def _scores(arguments: argparse.Namespace, options: dict[str, Any]) -> Evaluation:
     if arguments.positive is not None and arguments.classes is None:
         raise ValueError("--positive names one of the classes, so it needs --classes.")
     mine = cl.prepare(
-        arguments.file, **options, standardise=arguments.standardise,
+        arguments.file, **options, standardise=bool(arguments.standardise),
         keep_incomplete=not arguments.drop_incomplete, strict=True, by_name=True,
     )  # fmt: skip
     positive = arguments.positive  # typed as text, although the classes may be numbers
@@ -111,10 +135,11 @@ def _scores(arguments: argparse.Namespace, options: dict[str, Any]) -> Evaluatio
         positive = find_name(positive, mine.classes.unique().tolist(), "class")
     result = cl.evaluate(
         mine.clusterings, mine.data, mine.classes, drop_missing=True,
-        positive=positive, noise=arguments.noise, metric=arguments.metric,
+        positive=positive, noise=arguments.noise, metric=arguments.metric or mine.metric,
     )  # fmt: skip
     result.reword(ADVICE)
-    result.notes = mine.notes + result.notes
+    is_gower = arguments.metric == "gower"
+    result.notes = [*(without_unused_words(mine.notes) if is_gower else mine.notes), *result.notes]
     if not any(result.scores.values()):
         raise ValueError(f"No measure applies. {' '.join(names_by_reason(result.skipped))}")
     return result

@@ -10,8 +10,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from courselib.files.documents import read_documents, tfidf
+from courselib.files.embeddings import vector_columns
 from courselib.files.notices import MixedColumnWarning, TableWarning, as_list, warn
 from courselib.files.reading import read_by_line
 from courselib.files.selection import Selection
@@ -28,6 +30,9 @@ class Prepared:
     names: pd.Index  # what to call each row
     terms: pd.Index | None  # the columns of TF-IDF
     notes: list[str]  # each decision that was taken for the user
+    metric: str | None = None  # the distance that the data call for, if any
+    rows: pd.DataFrame | None = None  # a table as it was read, with every row and column
+    kept: np.ndarray | None = None  # which of those rows are in `data`
 
     @property
     def clusters(self) -> pd.Series | None:
@@ -66,6 +71,7 @@ def prepare(
 
     `classes` and `clusters` name a table's columns of labels; by default, columns with the usual
     names are taken. `documents` names a column of texts to use in place of the attributes.
+    A column with a vector in each cell is taken for embeddings, and likewise used alone.
     `ignore` and `keep` overrule what is taken for an attribute. `reading` goes to `read_table`.
 
     - `standardise`: numbers other than 0/1 get mean 0 and standard deviation 1.
@@ -87,7 +93,8 @@ def prepare(
             named = [[] if given is None else as_list(given) for given in (classes, clusters)]
             as_written = as_list(ignore) + (named[0] + named[1]) * strict
             table, names = _read(path, strict, as_written, **reading)
-            if isinstance(path, pd.Series | list) and table.dtypes.iloc[0].kind == "O":
+            is_one_column = isinstance(path, pd.Series | list) and not vector_columns(table)
+            if is_one_column and table.dtypes.iloc[0].kind == "O":
                 documents = table.columns[0]
             columns = Selection(table, as_list(ignore), as_list(keep))
             columns.choose(named[0], named[1], documents, strict)
@@ -112,6 +119,8 @@ def _read(
         except MixedColumnWarning as doubt:
             raise ValueError(f"{source}: {doubt}") from None
         return table.reset_index(drop=True), "line " + table.index.astype(str).rename("row")
+    if sparse.issparse(source):
+        raise ValueError("A sparse matrix needs no preparing: give it to a measure, or to assess.")
     table, missing = pd.DataFrame(source).infer_objects(), as_list(reading.pop("missing", ()))
     if reading:
         raise ValueError(f"{name_some(reading)} is for reading a file, and this is not a path.")
@@ -153,11 +162,16 @@ def _prepare_table(
     )
     if terms is not None:
         data = unscaled = tfidf(counts[kept])
+    elif standardise and unscaled is not None and not columns.is_embedded:
+        data = standardised(unscaled, notes)
     else:
-        data = _standardised(unscaled, notes) if standardise and unscaled is not None else unscaled
+        data = unscaled
     notes.insert(0, f"{len(index):,} rows." if terms is None else _summary(data))
     actual = None if classes is None else classes.iloc[:, 0]
-    return Prepared(data, unscaled, actual, clusters, names[kept], terms, notes)
+    metric = "cosine" if columns.is_embedded else None
+    return Prepared(
+        data, unscaled, actual, clusters, names[kept], terms, notes, metric, table, kept
+    )
 
 
 def _summary(vectors: Any) -> str:
@@ -196,13 +210,17 @@ def _complete(gaps: pd.DataFrame, keep_all: bool, notes: list[str]) -> np.ndarra
     return complete
 
 
-def _standardised(data: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def standardised(data: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     numbers = data.select_dtypes("number")
     measured = numbers.loc[
         :, ~(numbers.isin([0, 1]) | numbers.isna()).all() & (numbers.nunique() > 1)
     ]
     if not measured.columns.empty:
         data = data.copy()
-        data[measured.columns] = (measured - measured.mean()) / measured.std(ddof=0)
+        measured = measured.astype(float)
+        finite = measured.where(np.isfinite(measured))  # so that an infinity spoils no other row
+        size = finite.abs().max().replace(0, 1)  # nor a huge number its square
+        finite, measured = finite / size, measured / size
+        data[measured.columns] = (measured - finite.mean()) / finite.std(ddof=0)
         notes.append("Numbers other than 0/1 are standardised.")
     return data

@@ -6,9 +6,10 @@ from collections.abc import Hashable
 import pandas as pd
 
 from courselib.files import roles
+from courselib.files.embeddings import read_vectors, vector_columns
 from courselib.files.notices import find_name, option
 from courselib.files.spellings import doubtful_spellings
-from courselib.messages import name_some
+from courselib.messages import Remark, name_some
 
 USUAL_NAMES = {
     "classes": ["class", "classes", "label", "topic", "category", "species", "target"],
@@ -43,9 +44,14 @@ class Selection:
         self.classes = self._labels("classes", classes, strict)
         self.clusters = self._labels("clusters", clusters, strict)
 
+        embeddings = self._take(vector_columns(self.table[self._left]))
         found = roles.roles_of(self.table[self._left])
         self._aside = {name: role for name, role in found.items() if name not in self._keep}
         self._take([name for name, role in self._aside.items() if role != roles.DOUBTFUL])
+        self.texts, self.is_embedded = None, bool(embeddings and not documents)
+        if self.is_embedded:
+            self.data = self._vectors(*embeddings)
+            return
         if not (strict or documents or self._left) and len(self._having(roles.TEXTS)) == 1:
             documents = self._having(roles.TEXTS)
         self.texts = self.table[documents[0]] if documents else None
@@ -103,6 +109,18 @@ class Selection:
         self.notes.append(f"No column of {part}.")
         return []
 
+    def _vectors(self, name: Hashable, *others: Hashable) -> pd.DataFrame:
+        vectors = read_vectors(self.table[name])
+        self.notes.append(
+            f"Embeddings: the vectors of {vectors.shape[1]:,} numbers in {name!r}, by cosine."
+        )
+        if unused := list(dict.fromkeys([*others, *self._aside, *self._left])):
+            self.notes.append(
+                f"Distances will not use {name_some(unused, 20)}. To judge by those, pass "
+                f"{option('ignore', name)}."
+            )
+        return vectors
+
     def _attributes(self) -> pd.DataFrame:
         for role in dict.fromkeys(self._aside.values()):
             names = self._having(role)
@@ -113,12 +131,19 @@ class Selection:
             self.notes.append(f"Attributes used: {name_some(self._left, 20)}.")
         words = data.select_dtypes(exclude="number")
         if 0 < words.shape[1] < data.shape[1]:
-            self.notes.append(f"Distances will not use {name_some(words.columns, 20)}.")
+            cause = f"Distances will not use {name_some(words.columns, 20)}."
+            advice = f"To use words too, pass {option('metric', 'gower')}."
+            self.notes.append(Remark(cause, advice, topic="words"))
         elif words.shape[1]:
             self.notes.append("With no numbers, clustering takes a 0/1 column for each value.")
         for _, column in words.items():
             self.notes += doubtful_spellings(column)
         return data[[*data.columns.drop(words.columns), *words.columns]]
+
+
+def without_unused_words(notes: list[str]) -> list[str]:
+    """The notes that still hold under Gower's distance, which uses the words too."""
+    return [note for note in notes if getattr(note, "topic", "") != "words"]
 
 
 def _is_written_whole(label: object) -> bool:

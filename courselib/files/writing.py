@@ -1,6 +1,27 @@
 """Writing a file whole or not at all."""
 
+import re
 from pathlib import Path
+
+import pandas as pd
+
+LOOKS_LIKE_A_FORMULA = re.compile(r"(?![-+][\d.,]*$)\s*[-+=@].", re.DOTALL)
+
+
+def write_table(path: Path, table: pd.DataFrame) -> None:
+    """A CSV file for a spreadsheet. It replaces no file but an earlier one of the same columns."""
+    guarded = table.convert_dtypes().astype(object).map(_as_text).rename(columns=_as_text)
+    content = guarded.to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+    if path.exists():
+        with path.open("rb") as file:
+            if not content.startswith(file.readline()):
+                raise ValueError(f"{path} exists, and holds something else. Choose another name.")
+    write_whole(path, content)
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet would run some texts, and an apostrophe stops it."""
+    return f"'{cell}" if isinstance(cell, str) and LOOKS_LIKE_A_FORMULA.match(cell) else cell
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -343,6 +343,7 @@ _FOR_NOMINAL = ["silhouette", "category_utility", "bic", "calinski_harabasz"]
 REPORTED = {
     "numbers": ["silhouette", "calinski_harabasz", "davies_bouldin", "dunn"],
     "text": ["silhouette", "centroid_similarity", "calinski_harabasz", "davies_bouldin"],
+    "shapes": ["silhouette", "dbcv"],  # one that favours round clusters, and one that does not
     "binary": _FOR_NOMINAL,
     "words": _FOR_NOMINAL,
     "classes": ["adjusted_rand", "ami", "accuracy"],

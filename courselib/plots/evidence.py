@@ -9,20 +9,18 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from courselib.plots.charts import label_bars
-from courselib.plots.picture import FAINT, INK, Picture, canvas, listed, short
-from courselib.views.palette import colour
+from courselib.plots.names import captions, short
+from courselib.plots.picture import Picture, canvas, listed
+from courselib.views.palette import FAINT, INK, NAVY, colour
 
 MOST_BARS, LONGEST_NAME = 24, 40
 
 
 def against_chance(
-    reference: np.ndarray, observed: float, quantity: str, rounds: str, higher: bool = True
+    reference: np.ndarray, as_good: np.ndarray, observed: float, quantity: str, rounds: str
 ) -> Picture:
     """A histogram of what luck gave, darker where it did as well as the data."""
-    reference = reference[np.isfinite(reference)]
-    as_good = (reference > observed if higher else reference < observed) | np.isclose(
-        reference, observed, rtol=1e-9, atol=1e-12
-    )
+    reference, as_good = reference[np.isfinite(reference)], as_good[np.isfinite(reference)]
     with canvas(9, 3.2) as figure:
         axes = figure.subplots()
         _two_tone(axes, reference, as_good, observed, ["worse than the data", "as good"])
@@ -32,21 +30,6 @@ def against_chance(
         figure,
         f"Histogram of {len(reference):,} {rounds}, by {quantity}. A line marks the data's "
         f"{observed:.3f}, which {as_good.sum():,} of them reach.",
-    )
-
-
-def interval(draws: np.ndarray, observed: float, low: float, high: float, quantity: str) -> Picture:
-    """A histogram of bootstrap draws, darker within the interval."""
-    with canvas(9, 3.2) as figure:
-        axes, inside = figure.subplots(), (draws >= low - 1e-9) & (draws <= high + 1e-9)
-        _two_tone(axes, draws, inside, 0, ["outside", "the middle 95%"])
-        _rule(axes, 0, "no difference")
-        axes.plot(observed, 0, "^", color=colour(1), markersize=13, clip_on=False, zorder=4)
-        axes.set(xlabel=f"{quantity} (▲ observed)", ylabel="draws")
-    return Picture(
-        figure,
-        f"Histogram of {len(draws):,} draws of {quantity}. The middle 95% run from {low:z.3f} to "
-        f"{high:z.3f}, and a line marks 0.",
     )
 
 
@@ -88,9 +71,9 @@ def cluster_bars(
         axes = figure.subplots()
         axes.barh(range(len(shown)), shown.to_numpy(), color=shades[: len(shown)])
         label_bars(axes, shown, texts, marks or {})
-        axes.set_yticks(range(len(shown)), names)
+        axes.set_yticks(range(len(shown)), captions(shown.index, LONGEST_NAME))
         cut = f" (the first {len(shown)} of {len(values):,})" * (len(shown) < len(values))
-        axes.set(xlabel=quantity + cut, ylabel=short(values.index.name or "", LONGEST_NAME))
+        axes.set(xlabel=quantity + cut, ylabel=captions([values.index.name or ""], LONGEST_NAME)[0])
         axes.margins(x=0.15)
         axes.invert_yaxis()
         for name, value in (marks or {}).items():
@@ -114,7 +97,7 @@ def _two_tone(
 ) -> None:
     edges = np.histogram_bin_edges(np.append(values, mark).round(9), bins=40)
     parts = [part.clip(edges[0], edges[-1]) for part in (values[~dark], values[dark])]
-    axes.hist(parts, list(edges), stacked=True, color=[FAINT, "#1b3a57"], label=names)
+    axes.hist(parts, list(edges), stacked=True, color=[FAINT, NAVY], label=names)
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     axes.figure.legend(loc="outside right center")
 

@@ -31,7 +31,7 @@ def scatter(
     if not 0 < len(clusterings) <= MOST_PANELS:
         raise ValueError(f"scatter draws 1 to {MOST_PANELS} clusterings, not {len(clusterings)}.")
     table = read_data(data)
-    points, (xlabel, ylabel) = _in_the_plane(table)
+    points, (xlabel, ylabel) = in_the_plane(table)
     groupings = {title: read_clustered(table, labels)[1] for title, labels in clusterings.items()}
     first = next(iter(groupings.values()))
     across = 2 if len(clusterings) == 4 else min(len(clusterings), 3)
@@ -83,7 +83,7 @@ def _in_words(title: str, points: np.ndarray | None, groups: Partition) -> str:
     return f"{f'In the panel “{short(title, 66)}”,' if title != '' else 'Here'} {clusters}."
 
 
-def _in_the_plane(table: Table) -> tuple[np.ndarray, list[str]]:
+def in_the_plane(table: Table) -> tuple[np.ndarray, list[str]]:
     vectors, names = table.vectors, captions(table.columns[:3])
     if len(names) == 1:
         return np.c_[dense(vectors), np.zeros(len(table))], [*names, ""]

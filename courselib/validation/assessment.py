@@ -6,22 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from courselib.files.preparation import Prepared
-from courselib.labels import Partition
+from courselib.labels import Partition, read_labels
 from courselib.messages import name_some, require_count
-from courselib.table import read_data
 from courselib.validation import wording
-from courselib.validation.clusterable import Points, read_points
-from courselib.validation.how_many import KChoices, choose_k
 from courselib.validation.passages import Passage, save_page
+from courselib.validation.proposal import exactly
 from courselib.validation.recurrence import MOST_CLUSTERS
-from courselib.validation.scrutiny import K_MEANS, Material, k_means_of_all, scrutinise
+from courselib.validation.scrutiny import scrutinise
 from courselib.validation.sources import prepared_from
-from courselib.validation.structure import structure_test
-
-USUAL_MOST_K, MOST_K = 8, 13
+from courselib.validation.valleys import can_be_parted, valleys
+from courselib.validation.viewpoints import best_viewpoint
 
 
 def assess(
@@ -31,62 +29,56 @@ def assess(
     classes: Any = None,
     k: int | None = None,
     seed: int = 0,
+    metric: str | None = None,
     **preparing: Any,
 ) -> "Assessment":
     """Are there clusters, how many, which can be trusted, and what are they?
 
     `source` is a `prepare` result, a matrix, or whatever `prepare(source, **preparing)` takes.
-    `clusters` and `classes` name columns, or give a label for each row. With no clusters, k-means
-    makes `k`: by default one for each class, or else as many as the silhouette prefers.
+    `clusters` and `classes` name columns, or give a label for each row. With no clusters, it
+    proposes up to 50, or makes exactly `k`. Unless `standardise` is given, and `metric`
+    ("euclidean", "cosine" or "gower"), it decides those from the data.
     """
     prepared = prepared_from(source, {"clusters": clusters, "classes": classes}, preparing)
-    points = read_points(prepared)
-    given = {name: points.groups(labels) for name, labels in _given(prepared).items()}
-    if given and k is not None:
-        raise ValueError("k is for data with no clusters yet. Ignore their column, or drop k.")
-    if k is not None:
-        require_count("k", k, most=min(MOST_CLUSTERS, len(points)))
-    if crowded := [name for name, groups in given.items() if groups.k > MOST_CLUSTERS]:
-        raise ValueError(
-            f"A report has room for {MOST_CLUSTERS} clusters, and {name_some(crowded)} has more. "
-            "Use evaluate, describe and misfits."
-        )
-    known = None if prepared.classes is None else points.groups(prepared.classes, "classes")
+    given = _given(prepared, k)
+    known = None if prepared.classes is None else _in_order(prepared.classes)
+    may_scale = not isinstance(source, Prepared) and "standardise" not in preparing
+    view = best_viewpoint(prepared, metric, may_scale, known, list(given.values()), seed)
 
-    structure = structure_test(points, seed=seed)
-    wanted = [k or 0, *(groups.k for groups in [*given.values(), known] if groups is not None)]
-    # On sparse data the gap statistic is slow, and keeps rising.
-    rounds = 10 if points.metric == "euclidean" else 0
-    choices = choose_k(points, _ks(points, wanted), rounds=rounds, seed=seed)
-    clusterings, why = given, ""
+    points, made = view.points, None
     if not given:
-        k, why = _settle_k(k, known, choices)
-        clusterings = {K_MEANS: k_means_of_all(points, k, seed)}
+        made = view.proposal if k is None else exactly(k, points, view.test, view.proposal, seed)
+    clusterings = given if made is None else {None: read_labels(made.clusters)}
+    found = []
+    for name, labels in clusterings.items():
+        judged = None
+        if made is None or (k is not None and view.proposal.found and not made.found):
+            judged = valleys(points, labels, seed=seed) if can_be_parted(labels) else None
+        is_apart = judged["parted"].all() if judged is not None else bool(made and made.is_apart)
+        found.append(scrutinise(points, name, labels, judged, known, is_apart, seed))
 
-    def named(rows: Points) -> Points:
-        return replace(rows, table=replace(rows.table, index=prepared.names))
-
-    whole = points.table if prepared.terms is not None else read_data(prepared.unscaled)
-    material = Material(named(points), named(replace(points, table=whole)), known, structure, seed)
-    found = [scrutinise(material, *each, is_given=bool(given)) for each in clusterings.items()]
     first = next(iter(clusterings.values()))
-    title = Path(source).name if isinstance(source, str | os.PathLike) else ""
+    labelled = pd.Series(first.names[first.codes], prepared.names, name="cluster")
     return Assessment(
-        title,
-        wording.sections(prepared.notes, material, choices, found, why),
-        pd.Series(first.names[first.codes], prepared.names, name="cluster"),
+        Path(source).name if isinstance(source, str | os.PathLike) else "",
+        wording.sections(prepared.notes, view, list(clusterings.values()), found, made),
+        labelled,
+        _with_clusters(prepared, labelled, is_their_column=next(iter(clusterings)) == "cluster"),
     )
 
 
 class Assessment:
     """The report. A notebook shows it whole, `str` gives it as text, and `save` as a web page.
 
-    `sections` holds its parts by key: verdict, input, structure, k, measures, clusters, misfits
-    and members. `clusters` is each row's cluster, in the first clustering.
+    `sections` holds its parts by key: verdict, clusters, input, structure, k, measures, misfits
+    and members. `clusters` is each row's cluster by its name, in the first clustering. `table` is
+    the user's own rows as they were read, with a column `cluster` that is empty for any left out.
     """
 
-    def __init__(self, title: str, sections: dict[str, Passage], clusters: pd.Series) -> None:
-        self.title, self.sections, self.clusters = title, sections, clusters
+    def __init__(
+        self, title: str, sections: dict[str, Passage], clusters: pd.Series, table: pd.DataFrame
+    ) -> None:
+        self.title, self.sections, self.clusters, self.table = title, sections, clusters, table
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one HTML file that needs no other. It replaces no file but an earlier report."""
@@ -100,19 +92,33 @@ class Assessment:
         return "".join(section._repr_html_() for section in self.sections.values())
 
 
-def _given(prepared: Prepared) -> dict[Hashable, pd.Series]:
-    return {} if prepared.clusterings is None else dict(prepared.clusterings.items())
+def _in_order(labels: pd.Series) -> Partition:
+    """`prepare` has lined the labels up with the rows, so they need no index."""
+    return replace(read_labels(labels), index=None)
 
 
-def _ks(points: Points, wanted: list[int]) -> range:
-    """Up to one past any k of interest, with at least two rows to a cluster."""
-    most = max([USUAL_MOST_K, *(k + 1 for k in wanted if k < MOST_K)])
-    return range(1, min(most, len(points) // 2) + 1)
-
-
-def _settle_k(k: int | None, classes: Partition | None, choices: KChoices) -> tuple[int, str]:
+def _given(prepared: Prepared, k: int | None) -> dict[Hashable, Partition]:
+    columns = {} if prepared.clusterings is None else prepared.clusterings
+    given = {name: _in_order(labels) for name, labels in columns.items()}
+    if given and k is not None:
+        raise ValueError("k is for data with no clusters yet. Ignore their column, or drop k.")
     if k is not None:
-        return k, "as asked"
-    if classes is not None and classes.k in choices.index[1:]:
-        return classes.k, "one for each class"
-    return choices.picks["silhouette"], "the silhouette's choice"
+        require_count("k", k, most=min(MOST_CLUSTERS, len(prepared.names)))
+    if crowded := [name for name, groups in given.items() if groups.k > MOST_CLUSTERS]:
+        raise ValueError(
+            f"A report has room for {MOST_CLUSTERS} clusters, and {name_some(crowded)} has more. "
+            "Use evaluate, describe and misfits."
+        )
+    return given
+
+
+def _with_clusters(prepared: Prepared, clusters: pd.Series, is_their_column: bool) -> pd.DataFrame:
+    if prepared.rows is None or prepared.kept is None:  # documents have only their names
+        return clusters.rename_axis(clusters.index.name or "document").reset_index()
+    table, old = prepared.rows.copy(), "cluster"
+    while old in table and not is_their_column:
+        old = f"old {old}"
+    table = table.rename(columns={"cluster": old})
+    positions = np.where(prepared.kept, np.cumsum(prepared.kept) - 1, -1)
+    labels = clusters.array if prepared.kept.all() else clusters.convert_dtypes().array
+    return table.assign(cluster=labels.take(positions, allow_fill=True))

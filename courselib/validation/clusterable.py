@@ -8,23 +8,32 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from courselib.algebra.vectors import Matrix
+from courselib.algebra.vectors import Matrix, dense
 from courselib.files.documents import Collection, tfidf
-from courselib.files.preparation import Prepared
+from courselib.files.embeddings import vector_columns
+from courselib.files.preparation import Prepared, prepare
 from courselib.labels import Labels, Partition, read_labels
-from courselib.messages import name_some
+from courselib.messages import name_some, require_choice
 from courselib.table import Table, read_data
 
 FEWEST_KEPT = 5  # of each cluster in a sample, so that none is lost
 NEARLY_FULL = 0.9  # a sparse matrix that is fuller than this holds measurements, not terms
+METRICS = "euclidean", "cosine", "gower"
 
 
 @dataclass(eq=False)
 class Points:
-    """The kinds: measurements; sparse weights of terms; a dense 0/1 table; a table of words."""
+    """The one form in which this package holds a user's data, read and checked once.
+
+    The kinds: measurements; sparse weights of terms; a dense 0/1 table; a table of words; and
+    words with numbers. `table` is what places a row, and `original` has every column, in its own
+    units.
+    """
 
     table: Table
-    kind: Literal["numbers", "text", "binary", "words"]
+    kind: Literal["numbers", "text", "binary", "words", "mixed"]
+    metric: str
+    original: Table
     notes: list[str]
 
     def __len__(self) -> int:
@@ -32,51 +41,101 @@ class Points:
 
     @cached_property
     def vectors(self) -> Matrix:
-        """Words become a 0/1 column per value: 1 - cosine is then the share that differ."""
-        if self.kind == "words":
+        """For a clustering method: rows that are close by `metric` are close as vectors."""
+        if self.kind == "words":  # a 0/1 column per value: 1 - cosine is the share that differ
             ones = self.table.nominal.has_pair
             indexes = ones.indices.astype(np.int32), ones.indptr.astype(np.int32)  # for sklearn
             return sparse.csr_array((ones.data / len(self.table.columns) ** 0.5, *indexes))
-        return self.table.unit_vectors if self.kind == "text" else self.table.vectors
+        if self.metric == "gower":
+            return _gower_vectors(self.table)
+        return self.table.unit_vectors if self.metric == "cosine" else self.table.vectors
 
     @property
-    def metric(self) -> str:
-        return "cosine" if sparse.issparse(self.vectors) else "euclidean"
+    def measured(self) -> Table | Matrix:
+        """What to give a measure together with `metric`."""
+        return self.table if self.metric == "gower" else self.vectors
+
+    @property
+    def drawn(self) -> Table:
+        """What a picture shows: one or two numbers in their own units, or else the vectors."""
+        if len(self.table.columns) > 2 or self.kind not in ("numbers", "binary"):
+            return replace(read_data(self.vectors), index=self.table.index)
+        own = self.original.values
+        own = (
+            own
+            if isinstance(own, pd.DataFrame)
+            else pd.DataFrame(dense(own), columns=self.original.columns)
+        )
+        return replace(self.table, values=own[self.table.columns].to_numpy(float))
 
     def holding(self, values: Any) -> "Points":
         """Other rows of the same kind."""
-        return replace(self, table=Table(values, pd.RangeIndex(values.shape[1]), None))
+        table = Table(values, pd.RangeIndex(values.shape[1]), None)
+        return replace(self, table=table, original=table)
 
     def take(self, rows: np.ndarray) -> "Points":
-        values, names = self.table.values, self.table.documents[rows]
-        kept = values.iloc[rows] if isinstance(values, pd.DataFrame) else values[rows]
-        return replace(self, table=Table(kept, self.table.columns, names))
+        return replace(self, table=_rows(self.table, rows), original=_rows(self.original, rows))
+
+    def named(self, names: pd.Index) -> "Points":
+        table, original = (replace(each, index=names) for each in (self.table, self.original))
+        return replace(self, table=table, original=original)
 
     def groups(self, labels: Labels, role: str = "clusters") -> Partition:
         return read_labels(labels, role).aligned_to(self.table.index, len(self), "data")
 
 
-def read_points(data: Any) -> Points:
-    """Of a table with both words and numbers, only the numbers place a row."""
+def read_points(data: Any, metric: str | None = None) -> Points:
+    """Of a table with both words and numbers only the numbers place a row, unless by Gower's."""
     if isinstance(data, Points):
         return data
-    table = read_whole(data)
-    words = table.holds_words
-    if words.all():
-        return Points(table, "words", [])
-    notes = []
+    if metric is not None:
+        require_choice("metric", metric, METRICS)
+    if isinstance(data, pd.DataFrame | pd.Series) and vector_columns(pd.DataFrame(data)):
+        data = prepare(pd.DataFrame(data), strict=True, keep_incomplete=True)
+    table = original = read_whole(data)
+    words, notes = table.holds_words, list[str]()
     if isinstance(data, Prepared) and data.terms is None:
-        table = read_data(data.vectors)  # its own notes say which columns count
-    elif words.any():
-        notes = [f"Only numbers were used, and so not {name_some(table.columns[words])}."]
+        metric = metric or data.metric
+        original = table if data.unscaled is data.data else read_data(data.unscaled)
+    if words.all():
+        return Points(table, "words", "cosine", original, notes)
+    if words.any() and metric == "gower":
+        return Points(table, "mixed", metric, original, notes)
+    if words.any():
+        if not isinstance(data, Prepared):  # whose own notes say so
+            notes = [
+                f"Only numbers were used, and so not {name_some(table.columns[words])}. "
+                'To use words too, pass metric="gower".'
+            ]
         table = replace(read_data(table.values.iloc[:, ~words]), index=table.index)
-    if sparse.issparse(table.vectors):
+    if sparse.issparse(table.values):
         is_text = isinstance(data, Collection | Prepared)
         if is_text or table.values.nnz <= NEARLY_FULL * len(table) * len(table.columns):
-            return Points(table, "text", notes)
+            if metric not in (None, "cosine"):
+                raise ValueError(f"Texts and sparse tables are compared by cosine, not {metric}.")
+            return Points(table, "text", "cosine", original, notes)
         table = replace(table, values=table.values.toarray())
-    is_binary = ((table.vectors == 0) | (table.vectors == 1)).all()
-    return Points(table, "binary" if is_binary else "numbers", notes)
+    is_binary = ((table.values == 0) | (table.values == 1)).all()
+    kind: Any = "binary" if is_binary else "numbers"
+    return Points(table, kind, metric or "euclidean", original, notes)
+
+
+def _rows(table: Table, rows: np.ndarray) -> Table:
+    values = table.values
+    kept = values.iloc[rows] if isinstance(values, pd.DataFrame) else values[rows]
+    return Table(kept, table.columns, table.documents[rows])
+
+
+def _gower_vectors(table: Table) -> np.ndarray:
+    """Numbers run from 0 to 1, and two different words are 1 apart, as in Gower's distance."""
+    gower: Any = table.metric("gower")
+    numbers, words = np.hsplit(table.points(gower), [len(table.columns) - gower.words])
+    if (gaps := np.isnan(numbers).any(axis=1)).any():
+        raise ValueError(
+            f"The data have missing numbers in rows {name_some(table.documents[gaps])}; "
+            "fill them in or leave those rows out."
+        )
+    return np.hstack([numbers, *(pd.get_dummies(codes).to_numpy() / 2**0.5 for codes in words.T)])
 
 
 def read_whole(data: Any) -> Table:

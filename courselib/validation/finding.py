@@ -57,7 +57,8 @@ class ChanceTest(Finding):
         self.working = SimpleNamespace(**working)
         better = self.reference > observed if higher else self.reference < observed
         tied = np.isclose(self.reference, observed, rtol=1e-9, atol=1e-12)
-        self.rounds, self.as_good = len(self.reference), int((better | tied).sum())
+        self.is_as_good = better | tied
+        self.rounds, self.as_good = len(self.reference), int(self.is_as_good.sum())
 
     @property
     def p_value(self) -> float:
@@ -71,10 +72,15 @@ class ChanceTest(Finding):
     def tally(self, rounds: str) -> str:
         return f"{self.as_good:,} of {self.rounds:,} {rounds} (p = {self._p()})"
 
+    def _histogram(self, quantity: str, rounds: str) -> "Picture":
+        from courselib.plots.evidence import against_chance
+
+        return against_chance(self.reference, self.is_as_good, self.observed, quantity, rounds)
+
     def _p(self) -> str:
         return f"{self.p_value:.3g}"
 
-    def _p_formula(self) -> str:
+    def p_formula(self) -> str:
         return f"p = [{self.as_good} + 1 // {self.rounds} + 1] = {self._p()}"
 
     def _too_few_rounds(self) -> list[str]:

@@ -75,7 +75,9 @@ def choose_k(
             for reference in tracked(made, "Clustering reference data")
         ]
     table["sse"] = [float(sse(vectors, labels)) for labels in runs]
-    table["silhouette"] = [_or_nan(silhouette, vectors, c, metric=points.metric) for c in runs]
+    table["silhouette"] = [
+        _or_nan(silhouette, points.measured, labels, metric=points.metric) for labels in runs
+    ]
     table["calinski_harabasz"] = [_or_nan(calinski_harabasz, vectors, labels) for labels in runs]
     logs = pd.DataFrame(index=table.index)
     if rounds:

@@ -65,12 +65,7 @@ class ShuffleTest(ChanceTest):
         ]
 
     def picture(self) -> "Picture":
-        from courselib.plots.evidence import against_chance
-
-        measure = self.working.measure
-        return against_chance(
-            self.reference, self.observed, measure.title, "shuffles", measure.higher_is_better
-        )
+        return self._histogram(self.working.measure.title, "shuffles")
 
     def _explain_(self) -> Explanation:
         measure, defined = self.working.measure, self.reference[~np.isnan(self.reference)]
@@ -83,7 +78,7 @@ class ShuffleTest(ChanceTest):
             (
                 f"Count those that are as {'high' if measure.higher_is_better else 'low'}. "
                 "The real labels count as one more.",
-                Math(self._p_formula()),
+                Math(self.p_formula()),
             ),
         ]
         return Explanation("Shuffle test, p", self._p(), "small means more than luck", steps)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from courselib.files.writing import write_whole
 from courselib.views.formula import as_html, as_text
+from courselib.views.palette import BLUE, INK, PALE_BLUE
 from courselib.views.view import Block, blocks_as_html, blocks_as_text
 
 if TYPE_CHECKING:
@@ -20,17 +21,28 @@ OPENING = """<!doctype html>
 <meta charset="utf-8">
 <meta name="generator" content="courselib report">
 """
-STYLE = """
-body { font: 17px/1.5 system-ui, sans-serif; color: #222; background: #fff;
+STYLE = (
+    f":root {{ --ink: {INK}; --accent: {BLUE}; --pale: {PALE_BLUE} }}"
+    + """
+body { font: 17px/1.5 system-ui, sans-serif; color: var(--ink); background: white;
   max-width: 54em; margin: 2em auto; padding: 0 1em; overflow-wrap: break-word }
 h2 { margin: 1.6em 0 0.4em; break-after: avoid }
 h3 { margin: 1em 0 0.2em; break-after: avoid }
 section > div { margin: 0.6em 0 !important }
-section:first-of-type { background: #eef5fa; border-left: 5px solid #0072b2; padding: 0.8em 1.2em }
+section:first-of-type { background: var(--pale); border-left: 5px solid var(--accent);
+  padding: 0.8em 1em }
+section:first-of-type > div:first-of-type { font-size: 1.3em; font-weight: 600; line-height: 1.3 }
 section:first-of-type h2 { margin-top: 0 }
-td:not(:last-child) { white-space: nowrap }
 tr, img { break-inside: avoid }
+@media (max-width: 40em) {
+  body { font-size: 16px; margin: 1em auto; padding: 0 0.6em }
+  h1 { font-size: 1.3em }
+  table { font-size: 0.85em !important }
+  th, td { padding: 2px 4px !important }
+  td:last-child { overflow-wrap: anywhere }
+}
 """
+)
 
 
 class Subheading(str):

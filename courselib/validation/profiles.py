@@ -16,7 +16,7 @@ from courselib.labels import Labels, Partition
 from courselib.measures.geometry import silhouette
 from courselib.messages import require_count
 from courselib.table import Table, read_clustered, read_data
-from courselib.validation.clusterable import among, read_points, read_whole, sample
+from courselib.validation.clusterable import among, read_points, sample
 from courselib.validation.finding import Finding
 from courselib.views.formula import Math
 from courselib.views.view import Block, frame_grid
@@ -50,9 +50,7 @@ def describe(
     'low age (5 against 45)'
     """
     require_count("most", most)
-    table = read_whole(data)
-    if isinstance(data, Prepared) and data.terms is None:
-        table = replace(read_data(data.unscaled), index=table.index)
+    table = read_points(data).original
     if terms is not None:
         if len(terms) != len(table.columns):
             raise ValueError(f"There are {len(table.columns):,} columns but {len(terms):,} terms.")
@@ -166,11 +164,11 @@ def misfits(
     {2: {'cluster': 'a', 'nearest': 'b', 'silhouette': -0.82}}
     """
     require_count("most", most)
-    whole = read_points(data)
+    whole = read_points(data, "gower" if metric == "gower" else None)
     groups = whole.groups(clusters)
     rows, sampled = sample(len(whole), MOST_COMPARED, np.random.default_rng(seed), groups)
     groups = among(groups, rows)
-    score = silhouette(whole.vectors[rows], groups, metric=metric or whole.metric).working
+    score = silhouette(whole.take(rows).measured, groups, metric=metric or whole.metric).working
     worst = np.argsort(score.per_document.round(12), kind="stable")[:most]
     names = data.names if isinstance(data, Prepared) else whole.table.documents
     result = Misfits(
@@ -179,7 +177,7 @@ def misfits(
             "nearest": groups.names[score.nearest[worst]],
             "silhouette": score.per_document[worst],
         },
-        names[rows[worst]].rename(names.name or "row"),
+        names[rows[worst]].to_flat_index().rename(names.name or "row"),
     )
     below = (score.per_document < 0).sum()
     count = f"Rows closer to another cluster than to their own: {below:,} of {len(rows):,}."

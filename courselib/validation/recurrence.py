@@ -10,6 +10,7 @@ from courselib.contingency import contingency
 from courselib.explanations.steps import Explanation, Step
 from courselib.labels import Labels, Partition
 from courselib.messages import require_count
+from courselib.noise import are_noise
 from courselib.progress import tracked
 from courselib.validation.clusterable import among, read_points, sample
 from courselib.validation.finding import Finding
@@ -21,8 +22,7 @@ if TYPE_CHECKING:
     from courselib.plots.picture import Picture
 
 MOST_ROWS, MOST_CLUSTERS = 2000, 100
-STABLE, DISSOLVED = 0.75, 0.5  # Hennig's rules of thumb
-NOISE = -1
+STABLE, DOUBTFUL, DISSOLVED = 0.75, 0.6, 0.5  # Hennig's rules of thumb, from R's fpc
 
 
 def stability(
@@ -32,7 +32,7 @@ def stability(
 
     From 0 to 1; 0.75 or more is called stable. `method` should be the one that made the clusters:
     a scikit-learn clusterer or a function of (data, k), by default k-means. The label -1 is noise,
-    and no cluster. Slices of one cloud can be stable too, so see `structure_test` first.
+    and no cluster. Slices of one cloud can be stable too, so see `valleys` first.
 
     >>> stability([*range(20), *range(100, 120)], [0] * 20 + [1] * 20, rounds=5).tolist()
     [1.0, 1.0]
@@ -40,7 +40,7 @@ def stability(
     require_count("rounds", rounds)
     whole, random = read_points(data), np.random.default_rng(seed)
     groups = whole.groups(clusters)
-    real = np.array([name != NOISE for name in groups.names])
+    real = ~are_noise(groups.names)
     if not 1 <= real.sum() <= MOST_CLUSTERS:
         raise ValueError(f"stability takes 1 to {MOST_CLUSTERS} clusters, not {real.sum():,}.")
     rows, sampled = sample(len(whole), MOST_ROWS, random, groups)
@@ -65,14 +65,20 @@ def best_jaccards(before: Partition, after: np.ndarray) -> pd.Series:
     """For each cluster before, the most that it shares with one after, over their union."""
     table = contingency(before, after)
     unions = table.class_sizes[table.rows] + table.cluster_sizes[table.columns] - table.counts
-    is_cluster = np.array([name != NOISE for name in table.clusters])[table.columns]
+    is_cluster = ~are_noise(table.clusters)[table.columns]
     best = np.zeros(len(table.classes))
     np.maximum.at(best, table.rows, is_cluster * table.counts / unions)
     return pd.Series(best, table.classes)
 
 
 def reading(jaccard: float) -> str:
-    return "stable" if jaccard >= STABLE else "dissolves" if jaccard <= DISSOLVED else "doubtful"
+    """
+    >>> [reading(jaccard) for jaccard in (0.75, 0.6, 0.55, 0.5)]
+    ['stable', 'doubtful', 'not to be trusted', 'dissolves']
+    """
+    if jaccard >= DOUBTFUL:
+        return "stable" if jaccard >= STABLE else "doubtful"
+    return "dissolves" if jaccard <= DISSOLVED else "not to be trusted"
 
 
 class Stability(Finding, pd.Series):

@@ -12,6 +12,7 @@ from courselib.files.documents import Collection
 from courselib.files.preparation import Prepared, prepare
 from courselib.labels import read_labels
 from courselib.messages import name_some
+from courselib.table import read_data
 from courselib.validation.clusterable import read_whole
 
 
@@ -23,20 +24,23 @@ def prepared_from(source: Any, roles: dict[str, Any], options: dict[str, Any]) -
         for role, value in roles.items()
         if value is not None and role not in columns
     }
-    if isinstance(source, np.ndarray):
-        source = pd.DataFrame(source).add_prefix("column ")
+    unscaled = {"standardise": False} | options  # unless the user says, `assess` will decide
+    is_matrix = isinstance(source, list | tuple) and not all(isinstance(r, str) for r in source)
+    if is_matrix or isinstance(source, np.ndarray):
+        source = pd.DataFrame(read_data(source).values).add_prefix("column ")
+        unscaled = {"keep": list(source)} | unscaled
     if isinstance(source, pd.DataFrame):
-        source = source.copy()  # labels join the table, and so lose the rows that it loses
+        table = source.copy()  # labels join the table, and so lose the rows that it loses
         for role, labellings in apart.items():
             for name, labels in labellings.items():
-                source[name] = _lined_up(labels, role, source.index)
+                table[name] = _lined_up(labels, role, source.index)
             columns[role] = list(labellings)
-        return prepare(source, **columns, **options)
+        return replace(prepare(table, **columns, **unscaled), rows=source)
 
     if isinstance(source, Collection) or sparse.issparse(source):
         source = _from_sparse(source)
     if not isinstance(source, Prepared):
-        source = prepare(source, **columns, **options)
+        source = prepare(source, **columns, **unscaled)
     elif columns or options:
         raise ValueError(
             f"These data are prepared: give {name_some(columns | options)} to prepare."

@@ -1,97 +1,150 @@
 """`structure_test`: do the data hold anything that data without clusters would not?"""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
 
 from courselib.explanations.steps import Explanation, Step
-from courselib.labels import read_labels
-from courselib.measures.similarity import centroid_similarity
-from courselib.messages import name_some, plural, require_count
+from courselib.measures.similarity import centroid_similarity, sse
+from courselib.messages import name_some, require_count
 from courselib.progress import tracked
 from courselib.score import UndefinedError
 from courselib.validation.clusterable import Points, read_points, sample
 from courselib.validation.finding import ChanceTest
-from courselib.validation.methods import Clusterer, clusterer, read_ks
-from courselib.validation.structureless import RECIPES, principal_components, references
-from courselib.validation.valleys import Valley, valleys, without_copies, without_ties
+from courselib.validation.ground import ground_of, own_random
+from courselib.validation.methods import clusterer, read_ks
+from courselib.validation.search import Cut, by_luck, search
+from courselib.validation.structureless import RECIPES, references
 from courselib.views.formula import Math
 from courselib.views.grid import Grid
 
 if TYPE_CHECKING:
     from courselib.plots.picture import Picture
 
-FEWEST_ROWS, FEW_ROWS = 4, 60
-MOST_POINTS, MOST_DOCUMENTS = 1000, 500
-MOST_DIRECTIONS = 10  # in more, k-means finds a way to part any few hundred points
+FEWEST_ROWS, FEW_ROWS, MOST_DOCUMENTS = 4, 60, 500
+FURTHER_LEVEL = 0.15
+LINE = "as many points dropped evenly along a line, the shape in which luck leaves the widest gaps"
 
 
 def structure_test(
-    data: Any, *, ks: Iterable[int] | None = None, rounds: int = 99, seed: int = 0
+    data: Any,
+    *,
+    ks: Iterable[int] | None = None,
+    rounds: int = 99,
+    seed: int = 0,
+    metric: str | None = None,
 ) -> "StructureTest":
-    """Cluster the data, and `rounds` sets of data without clusters, in the same way.
+    """Search the data for groups, and then `rounds` sets of data that have none.
 
-    For numbers the test is of the deepest valley between neighbouring k-means clusters, for any k
-    in `ks` (2 to 6). For sparse text, 0/1 tables and tables of words it is of how alike the rows
-    of a cluster are, which shows that attributes go together and not that there is a gap.
+    For numbers the test is of the deepest valley, as `valleys` measures it. The search cuts the
+    rows into pieces, by k-means for each k in `ks` if that is given, and joins those that touch.
+    For sparse text, 0/1 tables and tables of words it is of how alike the rows of a cluster are,
+    which shows that attributes go together and not that there is a gap.
     The result has `p_value`, `beats_luck`, `observed`, `reference`, and `as_good` of `rounds`.
 
     >>> structure_test(np.r_[0:40, 100:140] / 10, ks=[2]).p_value
     0.01
     """
     require_count("rounds", rounds)
-    whole, random = read_points(data), np.random.default_rng(seed)
-    if len(whole) < FEWEST_ROWS:
-        raise UndefinedError(f"A test needs at least {FEWEST_ROWS} rows; there are {len(whole)}.")
-    numeric = whole.kind == "numbers"
-    rows, sampled = sample(len(whole), MOST_POINTS if numeric else MOST_DOCUMENTS, random)
-    notes = whole.notes + sampled
-    if numeric and len(kept := without_copies(whole.vectors[rows])) < len(rows):
-        notes.append(
-            f"Left out, as exact copies of others: {plural(len(rows) - len(kept), 'row')}."
-        )
-        rows = rows[kept]
-    points = whole.take(rows)
-    if len(points) < FEW_ROWS:
-        notes.append(f"With only {len(points)} rows, the test misses all but the plainest groups.")
-    test = GapTest if numeric else AssociationTest
-    points = test.ready(points, random)
-    ks = read_ks(test.usual_ks(len(points)) if ks is None else ks, most=len(points) - 1)
-    if ks == [1]:
-        raise ValueError("ks must include a k of at least 2: one cluster has nothing to part.")
-    ks = [k for k in ks if k > 1]
+    return tested(read_points(data, metric), ks, rounds, seed)
 
-    with clusterer(None, seed, restarts=1 if numeric else 2) as cluster:
-        observed, per_k = test.statistic(points, ks, cluster)
-        made = references(points, random)
-        by_luck = [
-            test.statistic(next(made), ks, cluster)[0]
+
+def tested(
+    points: Points, ks: Iterable[int] | None, rounds: int, seed: int, tries: int = 1
+) -> "StructureTest":
+    """If the data get several `tries`, each round of luck gets as many and keeps its best."""
+    if len(points) < FEWEST_ROWS:
+        raise UndefinedError(f"A test needs at least {FEWEST_ROWS} rows; there are {len(points)}.")
+    run = _test_for_gap if points.kind == "numbers" else _test_for_association
+    return run(points, ks, rounds, seed, tries)
+
+
+def _test_for_gap(points: Points, ks: Any, rounds: int, seed: int, tries: int) -> "GapTest":
+    ground = ground_of(points, seed)
+    n = len(ground.rows)
+    cuts = search(ground, None if ks is None else _read_ks(ks, n), seed)
+    lines = [by_luck(n, seed, each) for each in tracked(range(rounds * tries), "Trying luck")]
+    return GapTest(
+        max((cut.depth for cut in cuts), default=0.0), np.reshape(lines, (rounds, -1)).max(axis=1),
+        points.notes + ground.notes + _few(n), recipe=LINE, ground=ground, cuts=cuts,
+    )  # fmt: skip
+
+
+def _test_for_association(
+    whole: Points, ks: Any, rounds: int, seed: int, tries: int
+) -> "AssociationTest":
+    random = own_random(seed)
+    rows, sampled = sample(len(whole), MOST_DOCUMENTS, random)
+    points = whole.take(rows)
+    if points.kind in ("text", "binary"):
+        points = _presence(points)
+    # Association shows at any k, so one will do.
+    ks = _read_ks([2 if len(points) < FEW_ROWS else 4] if ks is None else ks, len(points))
+    with clusterer(None, seed, restarts=2) as cluster:
+
+        def tightness(of: Points) -> list[float]:
+            return [_tightness(of, cluster(of.vectors, k)) for k in ks]
+
+        per_k, made = tightness(points), references(points, random)
+        luck = [
+            max(np.mean(tightness(reference)) for reference in islice(made, tries))
             for _ in tracked(range(rounds), "Clustering reference data")
         ]
-    return test(observed, by_luck, notes, kind=whole.kind, per_k=per_k, points=points, rows=rows)
+    return AssociationTest(
+        float(np.mean(per_k)), luck, whole.notes + sampled + _few(len(rows)),
+        recipe=RECIPES[whole.kind], kind=whole.kind, per_k=dict(zip(ks, per_k, strict=True)),
+    )  # fmt: skip
+
+
+def _presence(points: Points) -> Points:
+    """Only presence can be swapped, and a term in one document links it with no other."""
+    present = sparse.csr_array(points.table.values != 0, dtype=float)
+    present = present[:, present.sum(axis=0) > 1]
+    present = present[present.sum(axis=1) > 0]
+    if present.shape[0] < FEWEST_ROWS:
+        raise UndefinedError(f"Fewer than {FEWEST_ROWS} rows share anything with another.")
+    return replace(points.holding(present), kind="text", metric="cosine")
+
+
+def _tightness(points: Points, labels: np.ndarray) -> float:
+    if points.kind == "mixed":
+        return 1 - sse(points.vectors, labels) / max(
+            points.vectors.var(0).sum() * len(points), 1e-9
+        )
+    return centroid_similarity(points.vectors, labels) / len(points)
+
+
+def _read_ks(ks: Any, n: int) -> list[int]:
+    if (listed := read_ks(ks, most=n - 1)) == [1]:
+        raise ValueError("ks must include a k of at least 2: one cluster has nothing to part.")
+    return [k for k in listed if k > 1]
+
+
+def _few(n: int) -> list[str]:
+    return [f"With only {n} rows, the test misses all but the plainest groups."] * (n < FEW_ROWS)
 
 
 class StructureTest(ChanceTest):
     QUANTITY: str
 
     def picture(self) -> "Picture":
-        from courselib.plots.evidence import against_chance
-
-        return against_chance(self.reference, self.observed, self.QUANTITY, "reference sets")
+        return self._histogram(self.QUANTITY, "reference sets")
 
     def _explain_(self) -> Explanation:
         middle, top = np.quantile(self.reference, [0.5, 1])
         steps: list[Step] = [
             *self._measuring(),
             (
-                f"Do the same to {self.rounds:,} reference sets: {RECIPES[self.working.kind]}. "
+                f"Do the same to {self.rounds:,} reference sets: {self.working.recipe}. "
                 f"Their median is {middle:.3f}, and their highest {top:.3f}.",
             ),
             (
                 f"Count those that reach {self.observed:.3f}. The data count as one more.",
-                Math(self._p_formula()),
+                Math(self.p_formula()),
             ),
         ]
         return Explanation("Structure test, p", self._p(), "small means more than luck", steps)
@@ -105,24 +158,11 @@ class GapTest(StructureTest):
 
     QUANTITY = "depth of the deepest valley"
 
-    @staticmethod
-    def ready(points: Points, random: np.random.Generator) -> Points:
-        if not np.ptp(points.vectors, axis=0).any():
-            raise UndefinedError("All the rows are equal, so there is nothing to test.")
-        turned = principal_components(without_ties(points.vectors, random))
-        return points.holding(turned[:, :MOST_DIRECTIONS])
-
-    @staticmethod
-    def usual_ks(n: int) -> Iterable[int]:
-        return range(2, min(6, n // 2) + 1)
-
-    @staticmethod
-    def statistic(points: Points, ks: list[int], cluster: Clusterer) -> tuple[float, dict]:
-        deepest: dict[int, Valley] = {}
-        for k in ks:
-            found = valleys(points.vectors, read_labels(cluster(points.vectors, k)).codes)
-            deepest[k] = max(found, key=lambda valley: valley.depth)
-        return max(valley.depth for valley in deepest.values()), deepest
+    def passing(self) -> list[Cut]:
+        """The cuts in which every valley is real. Once one gap is found, more are less strange."""
+        bar = np.quantile(self.reference, 1 - FURTHER_LEVEL)
+        cuts = self.working.cuts if self.beats_luck else []
+        return [cut for cut in cuts if cut.depth > bar or cut.depth == self.observed]
 
     def summary(self) -> list[str]:
         tally = self.tally("reference sets without clusters")
@@ -130,28 +170,29 @@ class GapTest(StructureTest):
             return [f"Gap found. A valley as deep as the data's turned up in {tally}."]
         return [
             f"No gap found. A valley as deep as the data's turned up in {tally}.",
-            "Groups that overlap, or are small, long or curved, can escape this test.",
+            "Groups that overlap, or are small or sparse, can escape this test.",
             *self._too_few_rounds(),
         ]
 
     def _measuring(self) -> list[Step]:
-        per_k = self.working.per_k
-        parts = {"at one centroid": "here", "half-way": "between", "at the other": "there"}
-        columns = [
-            (heading, [getattr(valley, part) for valley in per_k.values()])
-            for heading, part in (parts | {"depth": "depth"}).items()
-        ]
-        at, best = max(enumerate(per_k.values()), key=lambda each: each[1].depth)
-        peak = min(best.here, best.there)
+        searching = "Cut the rows into pieces, and join the pieces that no valley parts."
+        if not self.working.cuts:
+            return [(searching, "They all join, so the depth is 0.")]
+        cut = max(self.working.cuts, key=lambda each: each.depth)
+        found = (cut.look.links.valley(cut.codes == code) for code in range(cut.k))
+        valley = min(found, key=lambda each: each.depth)
+        widest, leaving = (f"{count / valley.per_row:.1f}" for count in valley[1:])
         return [
             (
-                "Run k-means. Along the line from each centroid to the nearest other, count the "
-                "points in three equal windows. This is each k's deepest valley.",
-                Grid("k", list(per_k), columns, digits=3, marked={(at, 3)}),
+                f"{searching} The clearest result has {cut.k:,} groups. With {valley.per_row} "
+                f"links from each row, {valley.widest:,.0f} cross the least clear of them at its "
+                f"widest, and {valley.leaving:,} leave it.",
             ),
             (
-                "Depth compares the lower peak with the middle, in standard errors.",
-                Math(f"[{peak} - {best.between} // √{peak + best.between}] = {best.depth:.3f}"),
+                f"Divide both counts by {valley.per_row}, and compare them.",
+                Math(
+                    f"depth = [{widest} - {leaving} // √({widest} + {leaving})] = {cut.depth:.2f}"
+                ),
             ),
         ]
 
@@ -159,29 +200,7 @@ class GapTest(StructureTest):
 class AssociationTest(StructureTest):
     """For text and nominal tables, where all rows are far apart and a valley cannot be seen."""
 
-    QUANTITY = "mean cosine of a row with its centroid"
-
-    @staticmethod
-    def ready(points: Points, random: np.random.Generator) -> Points:
-        """Only presence can be swapped, and a term in one document links it with no other."""
-        if points.kind == "words":
-            return points
-        present = sparse.csr_array(points.table.values != 0, dtype=float)
-        present = present[:, present.sum(axis=0) > 1]
-        present = present[present.sum(axis=1) > 0]
-        if present.shape[0] < FEWEST_ROWS:
-            raise UndefinedError(f"Fewer than {FEWEST_ROWS} rows share anything with another.")
-        return Points(points.holding(present).table, "text", [])
-
-    @staticmethod
-    def usual_ks(n: int) -> Iterable[int]:
-        return [2 if n < FEW_ROWS else 4]  # association shows at any k, so one will do
-
-    @staticmethod
-    def statistic(points: Points, ks: list[int], cluster: Clusterer) -> tuple[float, dict]:
-        units = points.vectors
-        cosines = {k: centroid_similarity(units, cluster(units, k)) / len(points) for k in ks}
-        return float(np.mean(list(cosines.values()))), cosines
+    QUANTITY = "tightness of the clusters"
 
     def summary(self) -> list[str]:
         what = "terms" if self.working.kind == "text" else "values"
@@ -198,7 +217,10 @@ class AssociationTest(StructureTest):
 
     def _measuring(self) -> list[Step]:
         per_k = self.working.per_k
+        meaning = "the mean cosine of a row with its centroid, noting only what each row has"
+        if self.working.kind == "mixed":
+            meaning = "the share of the SSE that the clusters remove"
         return [(
-            f"Note only what each row has, and run k-means by cosine for k = {name_some(per_k)}.",
+            f"Run k-means for k = {name_some(per_k)}. Tightness is {meaning}.",
             Grid("k", list(per_k), [(self.QUANTITY, list(per_k.values()))], digits=3),
         )]  # fmt: skip

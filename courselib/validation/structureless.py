@@ -1,6 +1,7 @@
 """Reference data: as like the user's as can be, but made without clusters."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ RECIPES = {
     "terms and each term its number of documents",
     "binary": "the table with its 1s swapped about, so that every row and column keeps its total",
     "words": "the table with each column shuffled on its own",
+    "mixed": "the table with each column of words shuffled on its own",
 }
 
 
@@ -23,13 +25,18 @@ def references(points: Points, random: np.random.Generator) -> Iterator[Points]:
     """Reference sets without end, each made by its kind's recipe."""
     values = points.table.values
     if points.kind == "numbers":
+        values = points.vectors
+        points = replace(points, metric="euclidean")
         # No distance depends on the box's position or tilt, so only its sides are needed.
         sides = np.ptp(principal_components(values), axis=0)
         while True:
             yield points.holding(sides * random.random((len(points), len(sides))))
-    if points.kind == "words":
+    if points.kind in ("words", "mixed"):
         while True:
-            yield points.holding(pd.DataFrame(random.permuted(values.to_numpy(object), axis=0)))
+            shuffled = values.copy()
+            for at in np.flatnonzero(points.table.holds_words):
+                shuffled.isetitem(at, values.iloc[:, at].array[random.permutation(len(values))])
+            yield points.holding(shuffled)
     # Every reference is as many swaps from this hub as the data are. Data without structure are
     # then just one more of them, however few the swaps (Besag and Clifford's construction).
     hub = swapped(sparse.csr_array(values), random)

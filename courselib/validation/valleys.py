@@ -1,85 +1,180 @@
-"""Is the ground between two clusters emptier than the ground at either?
+"""`valleys`: is each cluster parted from its neighbours, or a slice of something larger?"""
 
-k-means cuts any cloud into tight pieces, so tightness shows nothing. But if the cloud has one
-peak, or is flat, a walk from one centroid to the next does not go down and then up again.
-"""
-
-from typing import NamedTuple
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
-HALF_WINDOW = 1 / 6  # of the distance between the centroids
-COARSE = 10  # a column with no more values than this is a scale
-IN_TUBE = 0.8  # the share of the two clusters' members that the tube is wide enough to hold
+from courselib.explanations.steps import Explanation, Step
+from courselib.labels import NOISE, Labels, Partition
+from courselib.messages import name_some, plural
+from courselib.noise import are_noise
+from courselib.score import UndefinedError
+from courselib.validation.clusterable import read_points
+from courselib.validation.finding import Finding
+from courselib.validation.ground import MOST_ROWS, ground_of
+from courselib.validation.joining import join, without_noise
+from courselib.validation.links import USUAL_LINKS, Links
+from courselib.views.formula import Math
+from courselib.views.view import Block, frame_grid
+
+if TYPE_CHECKING:
+    from courselib.plots.picture import Picture
+
+PARTED = 1.6  # a depth that a slice of even a thin line seldom reaches
+FEW_ROWS, ROWS_PER_CLUSTER, MOST_CLUSTERS, MOST_NAMED = 15, 100, 100, 12
 
 
-class Valley(NamedTuple):
-    """The points counted at one centroid, half-way, and at the other."""
+def valleys(data: Any, clusters: Labels, *, metric: str | None = None, seed: int = 0) -> "Valleys":
+    """For each cluster: its `nearest` neighbour, the `depth` of its valley, and if it is `parted`.
 
-    cluster: int
-    neighbour: int
-    here: int
-    between: int
-    there: int
+    Each row is linked to its nearest others. A cluster is parted if far fewer links leave it than
+    cross it at its widest, whatever its shape. Clusters with no valley between them are slices of
+    one `group`. The label -1 is noise. `metric` is "euclidean", "cosine" or "gower".
 
+    >>> values = [*range(40), *range(100, 180)]
+    >>> valleys(values, ["a"] * 40 + ["b"] * 40 + ["c"] * 40)["parted"].to_dict()
+    {'a': True, 'b': False, 'c': False}
+    """
+    points = read_points(data, metric)
+    groups = points.groups(clusters)
+    is_real = ~are_noise(groups.names)
+    if not can_be_parted(groups):
+        raise UndefinedError("A valley needs at least two clusters, apart from noise.")
+    if is_real.sum() > MOST_CLUSTERS:
+        raise ValueError(f"valleys takes up to {MOST_CLUSTERS} clusters, not {is_real.sum():,}.")
+    ground = ground_of(points, seed, groups, max(MOST_ROWS, ROWS_PER_CLUSTER * groups.k))
+    codes = np.where(is_real[groups.codes], groups.codes, NOISE)[ground.rows]
+    tables = {look.links: _judged(look.links, codes, groups) for look in ground.looks}
+    links = max(tables, key=lambda each: tables[each]["group"].max())
+    table = tables[links][is_real].rename_axis("cluster")
+
+    result = Valleys(table[["nearest", "depth", "parted", "group"]])
+    result.notes = points.notes + ground.notes
+    if not is_real.all():
+        noise = plural(int(groups.sizes[~is_real].sum()), "row")
+        result.notes.append(f"Noise, which counts with the nearest cluster: {noise}.")
+    if links is not ground.looks[0].links:
+        result.notes.append("The valleys show best in the first two principal components.")
+    result.working = SimpleNamespace(
+        counts=table[["links per row", "widest", "leaving", "depth"]],
+        links=links, codes=codes, names=groups.names, points=points, rows=ground.rows,
+    )  # fmt: skip
+    return result
+
+
+def can_be_parted(groups: Partition) -> bool:
+    return int((~are_noise(groups.names)).sum()) > 1
+
+
+def _judged(links: Links, codes: np.ndarray, groups: Partition) -> pd.DataFrame:
+    """Group 0 holds the clusters that are too small to judge, which count as noise does."""
+    judged = [
+        code
+        for code in range(groups.k)
+        if (codes == code).sum() >= FEW_ROWS or links.valley(codes == code).depth > PARTED
+    ]
+    filled = without_noise(links.places, np.where(np.isin(codes, judged), codes, NOISE))
+    joined, joins = join(links, filled, PARTED)
+    rows, numbers = [], dict[int, int]()
+    for code in range(groups.k):
+        row = {"nearest": _nearest(links, codes, code, groups.names), "parted": False, "group": 0}
+        if code in judged:
+            members = filled == code
+            # A slice is known by the valley that failed when it was first joined.
+            failed = [each.slice for each in joins if (each.slice | each.neighbour)[members].any()]
+            row["group"] = numbers.setdefault(joined[members][0], len(numbers) + 1)
+            if len(judged) > 1:
+                valley = links.valley(failed[0] if failed else members)
+                row |= {"links per row": valley.per_row, "widest": valley.widest}
+                row |= {"leaving": valley.leaving, "depth": valley.depth, "parted": not failed}
+        rows.append(row)
+    columns = ["nearest", "depth", "parted", "group", "links per row", "widest", "leaving"]
+    return pd.DataFrame(rows, groups.names, columns).astype({"depth": float})
+
+
+def _nearest(links: Links, codes: np.ndarray, code: int, names: pd.Index) -> Any:
+    """The cluster that most of its links lead to or, if none leaves it, that comes closest."""
+    from sklearn.metrics import pairwise_distances_argmin_min
+
+    members, others = codes == code, (codes != code) & (codes != NOISE)
+    if not (members.any() and others.any()):  # it held only copies of other rows
+        return None
+    ends = links.ends[members, :USUAL_LINKS]
+    if others[ends].any():
+        return names[np.bincount(codes[ends[others[ends]]]).argmax()]
+    nearest, distances = pairwise_distances_argmin_min(links.places[members], links.places[others])
+    return names[codes[others][nearest[distances.argmin()]]]
+
+
+def in_a_list(names: pd.Index) -> str:
+    """
+    >>> in_a_list(pd.Index([0, 2, 5]))
+    '0, 2 and 5'
+    """
+    if not 1 < len(names) <= MOST_NAMED:
+        return name_some(names, MOST_NAMED)
+    return f"{name_some(names[:-1], MOST_NAMED)} and {name_some(names[-1:])}"
+
+
+class Valleys(Finding, pd.DataFrame):
     @property
-    def depth(self) -> float:
-        """How far the middle count falls short of the lower peak, in standard errors.
+    def separate(self) -> int:
+        """How many groups there are, once the slices are joined."""
+        return max(1, int(self["group"].max()))
 
-        >>> Valley(0, 1, here=30, between=5, there=20).depth
-        3.0
-        """
-        peak = min(self.here, self.there)
-        return (peak - self.between) / max(peak + self.between, 1) ** 0.5
+    def sentences(self) -> list[str]:
+        """The slices and the small clusters, each named once."""
+        judged = self[self["group"] > 0]
+        sets = [each.index for _, each in judged.groupby("group") if len(each) > 1]
+        said = []
+        if judged["parted"].all() and len(judged) > 1:
+            rest = "" if len(judged) == len(self) else " that can be judged"
+            said.append(f"Every cluster{rest} is parted from its neighbours.")
+        elif sets and self.separate == 1:
+            said.append(
+                "No gap parts any of the clusters: they overlap, or are slices of one group."
+            )
+        elif sets:
+            said.append(
+                f"No gap parts clusters {'; nor '.join(map(in_a_list, sets))}: "
+                f"{'they overlap, or are' if len(sets) == 1 else 'each set overlaps, or is'} "
+                f"slices of one group.{' The rest are parted.' * int(judged['parted'].any())}"
+            )
+        if len(small := self.index[self["group"] == 0]):
+            said.append(f"Too small to judge: cluster{'s' * (len(small) > 1)} {in_a_list(small)}.")
+        return said
 
+    def summary(self) -> list[Block]:
+        shown = pd.DataFrame(self).replace({"group": {0: None}})
+        shown["nearest"] = shown["nearest"].map(str)
+        shown["parted"] = np.where(self["parted"], "yes", "no")
+        return [frame_grid(shown, digits=2, most_rows=MOST_CLUSTERS), " ".join(self.sentences())]
 
-def valleys(points: np.ndarray, codes: np.ndarray) -> list[Valley]:
-    """For each cluster, the counts on the way to the nearest other centroid.
+    def picture(self) -> "Picture":
+        from courselib.plots.links import cut_links
 
-    `codes` numbers the clusters from 0, with -1 for a point in none.
+        working = self.working
+        links = working.links.of(np.arange(len(working.codes)), USUAL_LINKS)
+        table = working.points.take(working.rows).drawn
+        return cut_links(table, working.codes, working.names, links, self["depth"], PARTED)
 
-    All points in a tube round that line count, whatever their cluster. Members alone would not
-    do: two clusters narrow where they meet, which would look like a valley in any data.
-    """
-    k = codes.max() + 1
-    centroids = np.array([points[codes == j].mean(axis=0) for j in range(k)])
-    apart = np.linalg.norm(centroids[:, None] - centroids, axis=2) + np.diag(np.full(k, np.inf))
-    found = []
-    for cluster, neighbour in enumerate(apart.argmin(axis=1)):
-        line, offsets = centroids[neighbour] - centroids[cluster], points - centroids[cluster]
-        if not line.any():
-            found.append(Valley(cluster, neighbour, 0, 0, 0))
-            continue
-        along = offsets @ line / (line @ line)  # 0 at this centroid, and 1 at the other
-        across = np.linalg.norm(offsets - np.outer(along, line), axis=1)
-        members = np.sort(across[(codes == cluster) | (codes == neighbour)])
-        radius = members[int(IN_TUBE * len(members))] + 1e-9 * apart[cluster, neighbour]
-        in_tube = along[across <= radius]
-        counts = (int((abs(in_tube - centre) < HALF_WINDOW).sum()) for centre in (0, 0.5, 1))
-        found.append(Valley(cluster, neighbour, *counts))
-    return found
-
-
-def without_copies(vectors: np.ndarray) -> np.ndarray:
-    """The positions of the rows to count. Ten copies of a row are no more evidence than one.
-
-    On coarse scales rows are equal by chance. Where two columns are finely measured, they are not.
-    """
-    _, firsts = np.unique(vectors, axis=0, return_index=True)
-    fine = sum(len(np.unique(column)) > max(len(firsts) / 2, COARSE) for column in vectors.T)
-    return np.sort(firsts) if fine >= 2 else np.arange(len(vectors))
-
-
-def without_ties(vectors: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Spread each repeated value over the range that would round to it.
-
-    Otherwise the empty space between 3 and 4 on a scale of 1 to 5 would count as a gap.
-    """
-    spread = vectors.copy()
-    for column in spread.T:
-        values, which, counts = np.unique(column, return_inverse=True, return_counts=True)
-        if 1 < len(values) < len(column):
-            halves = np.diff(values) / 2
-            low, high = values - np.r_[halves[0], halves], values + np.r_[halves, halves[-1]]
-            column[:] = np.where(counts[which] > 1, random.uniform(low[which], high[which]), column)
-    return spread
+    def _explain_(self) -> Explanation:
+        steps: list[Step] = [
+            (
+                "Link each row to its m nearest. Line a cluster up from end to end, and count the "
+                "links across it where it is widest. Then count the links that leave it.",
+            ),
+            (
+                "Divide both counts by m, and compare them. Keep the m that shows most.",
+                Math("depth = [widest - leaving // √(widest + leaving)]"),
+                frame_grid(self.working.counts, digits=2, most_rows=MOST_CLUSTERS),
+            ),
+            (
+                f"Above {PARTED}, a cluster is parted. Any other joins its neighbour, both are "
+                "given the valley that failed, and the two are measured again as one.",
+                " ".join(self.sentences()),
+            ),
+        ]
+        return Explanation("Separate groups", f"{self.separate:,}", "", steps)

@@ -1,42 +1,51 @@
-"""The report's sentences and tables. Each claim names the test that it rests on."""
+"""The report's sections: the evidence under its verdict, in sentences and tables."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from courselib.files.selection import without_unused_words
+from courselib.labels import Partition
 from courselib.measures.catalogue import CATALOGUE
-from courselib.messages import name_some, plural
-from courselib.validation.clusterable import among, sample
-from courselib.validation.how_many import KChoices
+from courselib.messages import plural
+from courselib.validation.clusterable import Points, among, sample
 from courselib.validation.passages import Part, Passage, Subheading
-from courselib.validation.recurrence import DISSOLVED, MOST_CLUSTERS, STABLE, reading
-from courselib.validation.scrutiny import K_MEANS, LUCK, YARDSTICKS, Material, Scrutiny
-from courselib.validation.structure import GapTest, StructureTest
-from courselib.validation.structureless import RECIPES
+from courselib.validation.proposal import Proposal
+from courselib.validation.recurrence import MOST_CLUSTERS, reading
+from courselib.validation.scrutiny import K_MEANS, LUCK, YARDSTICKS, Scrutiny
+from courselib.validation.structure import GapTest
+from courselib.validation.verdict import overlapping, shown_apart, verdict
+from courselib.validation.viewpoints import Viewpoint
 from courselib.views.grid import format_all
 from courselib.views.view import frame_grid
 
 if TYPE_CHECKING:
     from courselib.plots.picture import Picture
 
-MOST_MEMBERS, FEW_MEMBERS, SHORT_TABLE, MOST_DRAWN = 300, 12, 100, 1000
-MOST_STRAYS = 2  # a far outlier is a cluster of its own in every sample
-VALLEY = "A valley is a stretch between two centroids that holds fewer rows than either end."
+MOST_MEMBERS, FEW_MEMBERS, SHORT_TABLE, MOST_DRAWN, MOST_PANELS = 300, 12, 100, 1500, 4
+GAP = "A gap is a place where far fewer rows lie between two groups than in either, by any path."
 DISTANCES = {
-    "numbers": "Distances are Euclidean.",
-    "binary": "Distances are Euclidean.",
-    "text": "Documents are compared by cosine.",
+    "euclidean": "Distances are Euclidean.",
+    "cosine": "Rows are compared by cosine.",
+    "gower": "Distances are Gower's, in which every column of words or numbers counts alike.",
     "words": "The distance between two rows is the share of their values that differ.",
 }
 
 
 def sections(
-    notes: list[str], material: Material, choices: KChoices, found: list[Scrutiny], why: str
+    notes: list[str],
+    view: Viewpoint,
+    clusterings: list[Partition],
+    found: list[Scrutiny],
+    made: Proposal | None,
 ) -> dict[str, Passage]:
-    test, kind = material.structure, material.points.kind
+    points, shown = view.points, shown_apart(view, found)
+    if points.metric == "gower":
+        notes = without_unused_words(notes)
+    drawn = {one.name or "": labels for one, labels in zip(found, clusterings, strict=True)}
 
     def each(parts: Callable[[Scrutiny], Iterator[Part]]) -> Iterator[Part]:
         for one in found:
@@ -45,117 +54,105 @@ def sections(
             yield from parts(one)
 
     return {
-        "verdict": Passage("Verdict", *_verdict(test, choices, found, why)),
-        "input": Passage("What went in", *notes, DISTANCES[kind]),
-        "structure": Passage(
-            "Are there clusters at all?",
-            *test.summary(),
-            *[VALLEY] * isinstance(test, GapTest),
-            f"The reference: {RECIPES[kind]}.",
-            *test.notes,
-            test.picture,
-        ),
-        "k": Passage("How many?", *_how_many(test, choices)),
-        "measures": Passage("The measures", *each(_measures), *_reading_measures(found)),
+        "verdict": Passage("Verdict", *verdict(view, found, made)),
         "clusters": Passage(
             "Each cluster",
-            *["No gap was found, so even a stable one may be a slice."] * (not test.beats_luck),
-            *each(_clusters),
+            partial(_scatter, points, drawn),
+            *each(partial(_clusters, made=made)),
             *_reading_clusters(found),
         ),
+        "input": Passage(
+            "What went in",
+            *notes,
+            *view.notes,
+            DISTANCES.get(points.kind, DISTANCES[points.metric]),
+        ),
+        "structure": Passage("Are there clusters at all?", *_structure(view, shown)),
+        "k": Passage("How many?", *_how_many(view, shown, made)),
+        "measures": Passage("The measures", *each(_measures), *_reading_measures(found)),
         "misfits": Passage("The worst-placed rows", *each(_misfits)),
         "members": Passage("What is in each cluster", *each(_members)),
     }
 
 
-def _verdict(
-    test: StructureTest, choices: KChoices, found: list[Scrutiny], why: str
-) -> Iterator[str]:
-    yield " ".join(map(str, test.summary()))
-    if test.beats_luck:
-        groups = "That is evidence of at least two groups. " * isinstance(test, GapTest)
-        yield f"{groups}The shortlist for how many: {_listed(choices.shortlist, 'or')}."
-    else:
-        yield from test.notes
+def _structure(view: Viewpoint, shown: int) -> Iterator[Part]:
+    test = view.test
+    if shown and not test.beats_luck:
+        yield f"Yes: these clusters show a gap. {GAP}"
         yield (
-            "Any method will cut such data into clusters all the same. However good their scores, "
-            "those below may be only slices of one cloud."
+            "A blind search would have needed a deeper one, since it tries so many borders. So "
+            "would a method that hunts for gaps, such as HDBSCAN, along a thin line of rows."
         )
-    for one in found:
-        yield " ".join(_judgement(one, test, why))
-        if (shuffles := one.against_classes) is not None:
-            yield (
-                f"They agree with the classes {'' if shuffles.beats_luck else 'no '}more than luck "
-                f"would. Their adjusted Rand index, {shuffles.observed:z.2f} where 1 is perfect, "
-                f"was reached in {shuffles.tally('shuffles')}."
-            )
-
-
-def _judgement(one: Scrutiny, test: StructureTest, why: str) -> Iterator[str]:
-    table, clusters = one.clusters, plural(one.groups.k, "cluster")
-    if one.is_given:
-        yield f"Your clustering {name_some([one.name])} has {clusters}."
-    else:
-        yield f"k-means made {clusters} ({why})."
-    if one.left_out:
-        n = one.left_out + len(one.groups)
-        yield (
-            f"It calls {one.left_out:,} of {n:,} rows noise. They are left out, which flatters it: "
-            f"its coverage is {len(one.groups) / n:.0%}."
-        )
-    if one.groups.k == 1:
         return
-    if one.is_given and "silhouette" in one.scores.index:
-        own, rival, _ = one.scores.loc["silhouette"]
-        yield f"Its silhouette is {own:z.2f}, and that of k-means with as many is {rival:z.2f}."
-    tiny = table["size"] <= MOST_STRAYS
-    if tiny.any():
+    if view.proposal.found and not test.beats_luck:
+        yield "Probably, although they run into each other."
+        tally = test.tally("reference sets without clusters")
+        yield f"A valley as deep as the data's turned up in {tally}, so they are not clearly apart."
+    elif isinstance(test, GapTest):
+        yield from [*test.summary(), GAP]
+    else:  # its caution about gradients has been settled, if groups were found
+        yield from test.summary()[: 1 if view.proposal.found or shown else None]
+    yield f"A reference set is {test.working.recipe}."
+    yield from test.notes
+
+
+def _how_many(view: Viewpoint, shown: int, made: Proposal | None) -> Iterator[str]:
+    proposal = view.proposal
+    if shown:
+        yield f"Joining any of these clusters that no gap parts leaves {shown:,} groups."
+    elif proposal.found:
+        yield from proposal.reasons
+    elif view.points.kind == "numbers":
         yield (
-            f"Too small to judge, with {MOST_STRAYS} rows or fewer: cluster"
-            f"{'s' if tiny.sum() > 1 else ''} {_listed(table.index[tiny], 'and')}. "
-            "If those rows are outliers, leave them out and ask again."
+            "One, as far as can be seen. Neither k-means nor HDBSCAN cut pieces that a gap parts, "
+            "and no Gaussian mixture found centres with fewer rows between them."
         )
-    stable = (table["stability"] >= STABLE) & ~tiny
-    how = "when k-means is run on samples of the rows"
-    if test.beats_luck or not stable.any():
-        yield f"{_some(table.index, stable, 'comes', 'come')} back reliably {how}."
-    if "gap" in table and not table["gap"].any():
-        yield "No gap was found between any of them and its nearest neighbour."
-    elif "gap" in table:
-        parted = _some(table.index, table["gap"], "has a gap to its", "have a gap to their")
-        rest = "" if table["gap"].all() else "; for the rest, no gap was found"
-        yield f"{parted} nearest neighbour{rest}."
+    else:
+        yield "The data do not say. Choose the number that suits your purpose."
+    if made is not None and not made.found:
+        yield from made.reasons
 
 
-def _some(names: pd.Index, chosen: pd.Series, one_does: str, many_do: str) -> str:
-    if chosen.all() or not chosen.any():
-        return f"{'Every' if chosen.all() else 'No'} cluster {one_does}"
-    if chosen.sum() == 1:
-        return f"Only cluster {name_some(names[chosen])} {one_does}"
-    return f"Clusters {_listed(names[chosen], 'and')} {many_do}"
+def _clusters(one: Scrutiny, made: Proposal | None) -> Iterator[Part]:
+    found, table = one.clusters, one.clusters[["size"]].copy()
+    if one.valleys is not None:
+        judged = one.valleys.reindex(table.index)
+        touches = np.where(judged["group"] > 0, "touches", "too small")
+        table["stands"] = np.where(judged["parted"], "apart", touches)
+    elif made is not None and made.found:
+        touching = [cluster for each in overlapping(made) for cluster in each]
+        table["stands"] = np.where(table.index.isin(touching), "overlaps", "apart")
+    if "stability" in found:
+        readings = [f"{reading(value)}, {value:.2f}" for value in found["stability"]]
+        # A gap is better evidence than what k-means makes of a sample.
+        table["stability"] = np.where(table.get("stands", "") == "apart", None, readings)
+    yield frame_grid(table.join(found["marked by"]), most_rows=MOST_CLUSTERS)
 
 
-def _listed(items: Sequence[Any], conjunction: str) -> str:
-    if not 1 < len(items) <= 8:
-        return name_some(items)
-    return f"{name_some(items[:-1])} {conjunction} {name_some(items[-1:])}"
+def _reading_clusters(found: list[Scrutiny]) -> Iterator[str]:
+    if found[0].points.kind != "text":
+        yield "In brackets: the cluster against all the other rows, in the original units."
+    if any("stability" in one.clusters for one in found):
+        yield (
+            "Stability, from 0 to 1, is how much of a cluster comes back when k-means is run on "
+            "samples of the rows. Slices of one cloud can be stable too."
+        )
 
 
-def _how_many(test: StructureTest, choices: KChoices) -> Iterator[Part]:
-    if not test.beats_luck:
-        yield "With no gap found, these rules say only how the data might be sliced."
-    yield from choices.summary()
-    if test.beats_luck and len(choices.shortlist) > 1:
-        yield "The rules often disagree, and none is reliable alone. Read the clusters at each k."
-    yield from choices.notes
-    yield choices.picture
+def _scatter(points: Points, clusterings: dict[str, Partition]) -> "Picture":
+    from courselib.plots import scatter
+
+    first = next(iter(clusterings.values()))
+    rows, _ = sample(len(points), MOST_DRAWN, np.random.default_rng(0), first)
+    panels = {name: among(groups, rows) for name, groups in list(clusterings.items())[:MOST_PANELS]}
+    return scatter(points.take(rows).drawn, panels if len(panels) > 1 else among(first, rows))
 
 
 def _measures(one: Scrutiny) -> Iterator[Part]:
     entries = [CATALOGUE[name] for name in one.scores.index]
-    rows = [format_all(row, 3) for row in one.scores.to_numpy()]
-    table = pd.DataFrame(rows, [entry.title for entry in entries], one.scores.columns)
-    table.insert(0, "better", ["higher ↑" if e.higher_is_better else "lower ↓" for e in entries])
+    names = [f"{entry.title} {'↑' if entry.higher_is_better else '↓'}" for entry in entries]
+    rows = [format_all(row, 2) for row in one.scores.to_numpy()]
+    table = pd.DataFrame(rows, names, one.scores.columns)
     yield frame_grid(table.rename_axis(f"k = {one.groups.k}"))
     yield from one.sampled
     if one.counts is not None:
@@ -165,56 +162,24 @@ def _measures(one: Scrutiny) -> Iterator[Part]:
 def _reading_measures(found: list[Scrutiny]) -> Iterator[str]:
     shuffled = "; against the classes, it is the mean of shuffled labels"
     yield (
-        f"“{LUCK.capitalize()}” is the mean of {K_MEANS} on {YARDSTICKS} reference sets, with the "
-        f"same k{shuffled * (found[0].counts is not None)}. It is a yardstick and not a test: "
-        "a skewed cloud with no gap can beat it."
+        f"The arrow points to the better scores. “{LUCK.capitalize()}” is the mean of {K_MEANS} on "
+        f"{YARDSTICKS} made-up sets of the same size and spread"
+        f"{shuffled * (found[0].counts is not None)}. It is a yardstick and not a test."
     )
+    if found[0].points.kind in ("numbers", "mixed"):
+        yield (
+            "The silhouette favours round clusters, and so k-means, even where the groups are "
+            "curved. DBCV allows any shape, but is low wherever clusters touch."
+        )
     if len({one.groups.k for one in found}) > 1:
         yield "Most measures drift with k, so compare within a table and not between them."
-
-
-def _clusters(one: Scrutiny) -> Iterator[Part]:
-    found = one.clusters
-    table = found[["size"]].assign(
-        stability=[f"{reading(value)}, {value:.2f}" for value in found["stability"]]
-    )
-    if "gap" in found:
-        table["gap"] = np.where(found["gap"], "found", "not found")
-    yield frame_grid(table.join(found["marked by"]), most_rows=MOST_CLUSTERS)
-    yield partial(_scatter, one)
-
-
-def _reading_clusters(found: list[Scrutiny]) -> Iterator[str]:
-    if found[0].points.kind != "text":
-        yield "In brackets: the cluster against all the other rows, in the original units."
-    yield (
-        "Stability is a cluster's mean Jaccard with its best match, when k-means is run on "
-        f"bootstrap samples: stable from {STABLE}, and dissolving at {DISSOLVED} or less. "
-        "Slices of one cloud can be stable too."
-    )
-    if found[0].is_given:
-        yield (
-            "k-means stands in for your method, and does not find long or curved clusters. "
-            "For those, call stability with method=."
-        )
-    if any("gap" in one.clusters for one in found):
-        yield "A gap is found if the valley to the nearest cluster would pass the test above."
-    if len(found[0].points) > MOST_DRAWN:
-        yield "Sizes and marks are of all the rows. The rest comes from random samples of them."
-
-
-def _scatter(one: Scrutiny) -> "Picture":
-    from courselib.plots import scatter
-
-    rows, _ = sample(len(one.points), MOST_DRAWN, np.random.default_rng(0), one.groups)
-    drawn = one.points.take(rows)
-    subject = drawn.table if drawn.metric == "euclidean" else drawn.vectors
-    return scatter(subject, among(one.groups, rows))
 
 
 def _misfits(one: Scrutiny) -> Iterator[Part]:
     if one.misfits is None:
         yield "The silhouette has no value for one cluster, or for clusters of one row each."
+    elif not one.is_round and one.is_apart:
+        yield "These clusters are not round, so the silhouette cannot tell which rows fit badly."
     else:
         yield from [*one.misfits.summary(), *one.misfits.notes]
 

@@ -266,3 +266,31 @@ def test_the_report_never_replaces_the_users_file(evaluate, tmp_path):
     table = TFIDF.read_text(encoding="utf-8")
     assert evaluate(table, f"--report {tmp_path / 'table'}").status == 2
     assert (tmp_path / "table").read_text(encoding="utf-8") == table
+
+
+ROWS = "name,x,y\n" + "".join(f"p{i},{i % 2 * 50 + i / 9},{i * 7 % 11}\n" for i in range(40))
+
+
+def test_write_gives_the_rows_back_with_their_clusters(evaluate, tmp_path):
+    out = tmp_path / "out.csv"
+    options = f"--report {tmp_path / 'r.html'} --write {out} --no-standardise"
+    for k in 3, 2:  # the second run replaces what the first wrote
+        assert evaluate(ROWS + "=1+1,,3\n", f"{options} --k {k}").status == 0
+        written = pd.read_csv(out)
+        assert list(written) == ["name", "x", "y", "cluster"] and written["cluster"].nunique() == k
+    assert metrics.adjusted_rand_score(np.arange(40) % 2, written["cluster"][:40]) == 1
+    assert out.read_text(encoding="utf-8").endswith("\n'=1+1,,3,\n")
+
+
+@pytest.mark.parametrize("name", ["table", "notes.csv", "r.html"])
+def test_write_replaces_no_other_file(evaluate, tmp_path, name):
+    (tmp_path / "notes.csv").write_text("mine\n", encoding="utf-8")
+    result = evaluate(ROWS, f"--report {tmp_path / 'r.html'} --write {tmp_path / name}")
+    assert result.status == 2 and "Choose another name" in result.err
+    assert (tmp_path / "table").read_text(encoding="utf-8") == ROWS
+    assert (tmp_path / "notes.csv").read_text(encoding="utf-8") == "mine\n"
+
+
+def test_a_report_standardises_when_told_to(evaluate, tmp_path):
+    result = evaluate(ROWS, f"--report {tmp_path / 'r.html'} --standardise")
+    assert "other than 0/1 are standardised" in result.out

@@ -22,8 +22,8 @@ def said(report, key="verdict"):
 
 def test_on_noise_the_report_says_so_first_and_vouches_for_nothing():
     verdict = said(cl.assess(np.random.default_rng(2).random((100, 2))))
-    assert verdict.startswith("Verdict ------- No gap found.")
-    assert "slices" in verdict and "shortlist" not in verdict and "reliably" not in verdict
+    assert verdict.startswith("Verdict ------- No sign of separate groups.")
+    assert "slices" in verdict and "apart" not in verdict
 
 
 @pytest.fixture(scope="module")
@@ -44,19 +44,17 @@ def messy(tmp_path_factory):
 
 def test_true_groups_are_trusted_and_their_random_thirds_are_not(messy):
     first, _, second = said(messy[1]).partition("'nine'")
-    assert "Gap found" in first and "The shortlist for how many: 3." in first
-    assert "Every cluster comes back" in first and "Every cluster has a gap" in first
-    assert "No cluster comes back" in second and "No gap was found between any" in second
+    assert "Three groups, clearly apart." in first and "Every cluster is parted" in first
+    assert "Every cluster is parted" not in second and "misses a gap" in second
     assert "Left out 1 of 90 rows" in said(messy[1], "input")
 
 
 def test_each_clustering_is_compared_only_at_its_own_k(messy):
     measures = said(messy[1], "measures")
-    assert measures.count("this clustering k-means without structure") == 2
+    assert measures.count("these clusters k-means without structure") == 2
     assert "k = 3" in measures and "k = 9" in measures and "not between them" in measures
     kept = BLOBS.drop(5)
-    scaled = (kept - kept.mean()) / kept.std()
-    assert f"Silhouette higher ↑ {silhouette_score(scaled, NINE[kept.index]):.3f}" in measures
+    assert f"Silhouette ↑ {silhouette_score(kept, NINE[kept.index]):.2f}" in measures
 
 
 def test_the_page_stands_alone_keeps_text_as_text_and_replaces_only_a_report(messy):
@@ -67,6 +65,7 @@ def test_the_page_stands_alone_keeps_text_as_text_and_replaces_only_a_report(mes
     page = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
     assert page.h1.text.endswith("a&b.csv") and page.h2.text == "Verdict"
     assert f"{MARKUP}17" in page.text and not page.select("script, link, [href], [onerror]")
+    assert len(page.select("img")) == 1
     assert all(i["src"].startswith("data:") and len(i["alt"]) > 30 for i in page.select("img"))
     with pytest.raises(ValueError, match="not a report"):
         report.save(source)
@@ -81,7 +80,7 @@ def test_a_flat_folder_is_sorted_by_cosine_and_each_file_is_placed(tmp_path):
     report = cl.assess(tmp_path)
     assert cl.adjusted_rand(report.clusters.index.str[:3], report.clusters.to_numpy()) == 1
     assert "sky_comet.txt" in said(report, "members") and "comet" in said(report, "clusters")
-    assert "cosine" in said(report, "input") and "Association found" in said(report)
+    assert "cosine" in said(report, "input") and "Association found" in said(report, "structure")
 
 
 def test_labels_given_apart_follow_their_rows_and_noise_is_counted():
@@ -92,9 +91,32 @@ def test_labels_given_apart_follow_their_rows_and_noise_is_counted():
     assert "adjusted Rand index, 1.00" in said(report)
 
 
-def test_an_outlier_is_not_passed_off_as_a_reliable_cluster():
-    verdict = said(cl.assess(np.r_[BLOBS[::3], [[500, 500]]]))
-    assert "Too small to judge" in verdict and "Every cluster comes back" not in verdict
+def test_an_outlier_is_not_passed_off_as_a_group():
+    report = cl.assess(np.r_[BLOBS, [[500, 500]]], clusters=np.r_[GROUPS, 3])
+    assert "Three groups" in said(report) and "Too small to judge: cluster 3." in said(report)
+
+
+def test_the_table_has_every_row_as_read_and_no_cluster_for_one_left_out(messy):
+    source, report = messy
+    read = cl.read_table(source)
+    assert report.table.drop(columns="cluster").equals(read)
+    assert report.table["cluster"].isna().tolist() == (read.index == 5).tolist()
+    assert report.table["cluster"].dropna().tolist() == np.delete(GROUPS, 5).tolist()
+
+
+def test_a_dataframe_keeps_its_index_and_its_own_column_of_clusters():
+    table = BLOBS.assign(cluster="mine").set_axis(np.arange(90)[::-1] * 2)
+    report = cl.assess(table, ignore=["cluster"])
+    assert report.table.index.equals(table.index) and report.clusters.index.equals(table.index)
+    assert list(report.table) == ["x", "y", "old cluster", "cluster"]
+    assert list(table) == ["x", "y", "cluster"]
+
+
+def test_the_picture_is_in_the_users_units():
+    report = cl.assess(BLOBS * [1000, 1] + 5000, standardise=True)
+    (axes,) = report.sections["clusters"].parts[0]().figure.axes
+    drawn = np.concatenate([each.get_offsets() for each in axes.collections])
+    assert (axes.get_xlabel(), drawn[:, 0].max()) == ("x", 1000 * BLOBS["x"].max() + 5000)
 
 
 def test_one_cluster_gets_a_report_too():
@@ -108,6 +130,13 @@ def test_one_cluster_gets_a_report_too():
         (BLOBS[:3], {}, "at least 4 rows"),
         (BLOBS, {"clusters": [0, 0, 1]}, "3 labels"),
         (BLOBS, {"clusters": GROUPS, "k": 2}, "drop k"),
+        (BLOBS.assign(x=BLOBS["x"].mask(BLOBS.index == 7, np.inf)), {}, "in rows 7;"),
+        (BLOBS.mask(BLOBS.loc[7, "x"] == BLOBS, np.inf), {"standardise": True}, "in rows 7;"),
+        (BLOBS * 1e200, {}, "rescale"),
+        (pd.DataFrame({"v": [[1, 2], [1, 2, 3]] * 3}), {}, "differ in length"),
+        (pd.DataFrame({"v": ["[1. 2. ... 3.]"] * 6}), {}, "cut them short"),
+        (BLOBS, {"metric": "far"}, "metric must be"),
+        (np.array([[1, 1], [9, 9]] * 9), {"k": 3}, "too few different rows"),
         (BLOBS, {"k": 0}, "whole number"),
         (pd.concat([BLOBS] * 3, ignore_index=True), {"clusters": np.arange(270) // 2}, "room for"),
         (cl.prepare(BLOBS), {"classes": "x"}, "to prepare"),

@@ -5,14 +5,16 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from scipy.stats import chisquare
-from sklearn.datasets import load_iris
 
 import courselib as cl
 from benchmarks import families
 from benchmarks.structure import real_data
 from courselib.validation.clusterable import read_points
+from courselib.validation.joining import shallowest
+from courselib.validation.links import Links
+from courselib.validation.search import by_luck
+from courselib.validation.straight import dips
 from courselib.validation.structureless import references, swapped
-from courselib.validation.valleys import valleys
 
 BLOBS = families.blobs(8)(np.random.default_rng(0), 90)
 
@@ -28,7 +30,7 @@ def test_a_sample_of_the_benchmark_raises_few_false_alarms():
         for seed in range(2)
         if finds(family(np.random.default_rng([100, seed]), 100), seed=seed)
     ]
-    assert len(alarms) <= 4, alarms  # of 28; a true rate of 5% exceeds that once in 90
+    assert len(alarms) <= 5, alarms  # of 38; a true rate of 5% exceeds that once in 100
 
 
 @pytest.mark.parametrize("family", families.TO_FIND.values(), ids=list(families.TO_FIND))
@@ -36,6 +38,7 @@ def test_three_blobs_five_sigma_apart_are_found(family):
     assert sum(finds(family(np.random.default_rng(seed), 200)) for seed in range(4)) >= 3
 
 
+@pytest.mark.slow
 def test_real_clusters_are_found():
     assert [name for name, data in real_data().items() if not finds(data)] == []
 
@@ -52,16 +55,31 @@ def test_the_wording_claims_no_absence_of_clusters(data):
     assert said.startswith("No gap found") and "no clusters" not in said.lower()
 
 
-def test_a_shorter_test_draws_the_first_of_the_same_references():
-    """The benchmark stops early on the strength of this."""
-    short, long = (cl.structure_test(load_iris().data, rounds=r, seed=3) for r in (2, 4))
-    assert short.observed == long.observed
-    assert short.reference.tolist() == long.reference[:2].tolist()
+@pytest.mark.parametrize("shape", families.SHAPES.values(), ids=list(families.SHAPES))
+def test_curved_groups_are_found(shape):
+    assert finds(shape(np.random.default_rng(0), 500)[0])
+
+
+@pytest.mark.parametrize("data", [[1, 2, 101, 102] * 30, [[1.5, 2.5], [8.5, 9.5]] * 30])
+def test_ties_hide_no_gap(data):
+    assert cl.structure_test(data).beats_luck
+
+
+@pytest.mark.parametrize("steps", [[1, 2, 3, 4, 5], [1, 2, 5, 10, 20]])
+def test_the_steps_of_a_scale_are_no_gap(steps):
+    assert not cl.structure_test(steps * 30).beats_luck
+
+
+def test_a_reference_is_searched_at_every_cut():
+    line = np.sort(np.random.default_rng([0, 0, 100]).random(100))
+    links, places = Links(line[:, None]), np.arange(100)
+    deepest = max(shallowest(links, (places > cut) * 1) for cut in range(99))
+    assert by_luck(100, 0, 0) == pytest.approx(deepest, abs=0.15)
 
 
 def test_the_valley_counts_whatever_is_in_the_tube():
     line = np.c_[[-1, 0, 1, 6, 11, 12, 13, 6], [0, 0, 0, 0, 0, 0, 0, 50.0]]
-    assert valleys(line, np.array([0, 0, 0, -1, 1, 1, 1, -1]))[0] == (0, 1, 3, 1, 3)
+    assert dips(line, np.array([0, 0, 0, -1, 1, 1, 1, -1]))[0] == (0, 1, 3, 1, 3)
 
 
 def test_swaps_keep_every_total_and_favour_no_table():
@@ -110,7 +128,7 @@ def test_copies_of_a_row_count_once_unless_the_scales_are_coarse():
 
 def test_a_large_table_is_sampled_and_says_so():
     test = cl.structure_test(np.random.default_rng(1).random((5000, 2)), rounds=1)
-    assert "sample of 1,000 of the 5,000 rows" in str(test)
+    assert "sample of 2,000 of the 5,000 rows" in str(test)
 
 
 @pytest.mark.parametrize(

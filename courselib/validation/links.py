@@ -1,0 +1,138 @@
+"""Link each row to its nearest others, and count the links that a border cuts.
+
+Slice a cloud anywhere, and the knife cuts about as many links as it would a little further in.
+Between two real groups it cuts far fewer. Links follow a cluster round any bend, so no shape is
+favoured.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from courselib.algebra.vectors import Matrix
+
+LINKS_PER_ROW = 7, 10, 14, 20, 28, 40  # few links show a narrow gap, and many a wide, shallow one
+USUAL_LINKS = 10
+REACH = 0.75  # the longest link that counts is the longest of a row at this quantile of its cluster
+BROADEST = 0.8  # across a thin line, the widest is about 0.3 of per_row squared
+SMOOTHINGS = 20
+
+
+def depth(peak: Any, middle: Any) -> Any:
+    """How far the middle count falls short of the peak, in units of what luck would move them.
+
+    >>> float(depth(20, 5))
+    3.0
+    """
+    return (peak - middle) / np.sqrt(np.maximum(peak + middle, 1))
+
+
+class Valley(NamedTuple):
+    """With `per_row` links from each row: how many cross a cluster at its widest, and leave it."""
+
+    per_row: int
+    widest: float
+    leaving: float
+
+    @property
+    def depth(self) -> float:
+        """A row's links come and go together, so they count as one piece of evidence."""
+        return float(depth(self.widest / self.per_row, self.leaving / self.per_row))
+
+
+class Links:
+    """`ends[i]` are the rows nearest to row i, nearest first, and `lengths[i]` their distances."""
+
+    def __init__(self, places: Matrix) -> None:
+        from sklearn.neighbors import NearestNeighbors
+
+        self.places, self._valleys = places, dict[bytes, Valley]()
+        most = min(max(LINKS_PER_ROW), places.shape[0] - 1)
+        self.lengths, self.ends = NearestNeighbors(n_neighbors=most).fit(places).kneighbors()
+
+    def __len__(self) -> int:
+        return len(self.ends)
+
+    def valley(self, members: np.ndarray) -> Valley:
+        """The valley round the rows that a mask picks, with as many links as show it best."""
+        key = np.packbits(members).tobytes()
+        if key not in self._valleys:
+            found = list(self._valleys_round(members)) or [Valley(1, 0, 0)]
+            # Across a broad cluster, a border could pick its way between a few short links.
+            sound = [each for each in found if each.widest <= BROADEST * each.per_row**2]
+            self._valleys[key] = max(sound or found[-1:], key=lambda each: each.depth)
+        return self._valleys[key]
+
+    def of(self, rows: np.ndarray, per_row: int) -> tuple[np.ndarray, np.ndarray]:
+        """Where these rows' links start and end. A stray's long links would bridge any gap."""
+        lengths = self.lengths[rows, :per_row]
+        counts = lengths <= np.sort(lengths[:, -1])[int(REACH * (len(rows) - 1))]
+        return np.repeat(rows, counts.sum(axis=1)), self.ends[rows, :per_row][counts]
+
+    def between(self, codes: np.ndarray) -> np.ndarray:
+        """Clusters × clusters: how strongly two are linked. A row's nearer links weigh more."""
+        k, weights = codes.max() + 1, 0.65 ** np.arange(self.ends.shape[1])
+        pairs = codes[:, None] * k + codes[self.ends]
+        one_way = np.bincount(pairs.ravel(), np.tile(weights, len(self)), k * k).reshape(k, k)
+        return one_way + one_way.T
+
+    def line_up(self, members: np.ndarray) -> np.ndarray:
+        """The members in order, from one end of their cluster to the other, along its links.
+
+        If the links leave the cluster in several pieces, this is the largest.
+        """
+        from scipy.sparse.csgraph import connected_components, dijkstra
+
+        rows, ends = np.flatnonzero(members), self.ends[members, :USUAL_LINKS]
+        inside = members[ends]
+        starts = np.append(0, np.cumsum(inside.sum(axis=1))).astype(np.int32)
+        targets = np.searchsorted(rows, ends[inside]).astype(np.int32)
+        lengths = self.lengths[members, :USUAL_LINKS][inside] + 1e-300  # 0 would be no link
+        graph = sparse.csr_array((lengths, targets, starts), (len(rows), len(rows)))
+        graph = graph.maximum(graph.T)
+        pieces = connected_components(graph)[1]
+        largest = pieces == np.bincount(pieces).argmax()
+
+        def paths_from_farthest(paths: np.ndarray) -> np.ndarray:
+            return np.where(largest, dijkstra(graph, indices=paths.argmax()), -1)
+
+        from_one_end = paths_from_farthest(paths_from_farthest(largest))
+        along = from_one_end - paths_from_farthest(from_one_end)
+        # A ragged cross-section cuts more links than a clean one, so each row moves to the mean
+        # position of its neighbours.
+        graph.data[:] = 1
+        counts = np.diff(graph.indptr) + 1
+        for _ in range(SMOOTHINGS):
+            along = (along + graph @ along) / counts
+        return rows[largest][np.argsort(along[largest], kind="stable")]
+
+    def _valleys_round(self, members: np.ndarray) -> Iterator[Valley]:
+        rows = np.flatnonzero(members)
+        if len(rows) <= min(LINKS_PER_ROW):
+            return
+        order, position = self.line_up(members), np.full(len(self), -1)
+        position[order] = range(len(order))
+        for per_row in (count for count in LINKS_PER_ROW if count < len(rows)):
+            starts, ends = self.of(rows, per_row)
+            lined_up = (position[starts] >= 0) & (position[ends] >= 0)
+            onwards, back = crossings(
+                position[starts[lined_up]], position[ends[lined_up]], len(rows)
+            )
+            # Links leave in one direction, but cross in two.
+            yield Valley(per_row, float((onwards + back).max() / 2), int((~members[ends]).sum()))
+
+
+def crossings(starts: np.ndarray, ends: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """For a cut after each of n rows in a line, the links that cross it onwards, and back.
+
+    >>> [each.tolist() for each in crossings(np.array([0, 1, 2]), np.array([2, 2, 1]), 3)]
+    [[1, 2, 0], [0, 1, 0]]
+    """
+
+    def spanning(low: np.ndarray, high: np.ndarray) -> np.ndarray:
+        return np.cumsum(np.bincount(low, minlength=n) - np.bincount(high, minlength=n))
+
+    further = np.maximum(starts, ends)
+    return spanning(starts, further), spanning(ends, further)

@@ -1,0 +1,98 @@
+"""Standardised or not, and with the words or without: `assess` tries, and says what it chose."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from courselib.files.preparation import Prepared, standardised
+from courselib.labels import Partition
+from courselib.validation.clusterable import Points, read_points
+from courselib.validation.proposal import Proposal, finest, propose
+from courselib.validation.structure import GapTest, StructureTest, tested
+from courselib.validation.valleys import can_be_parted, valleys
+
+ALIKE, UNLIKE = 1.5, 4  # the largest column's standard deviation over the smallest's
+CLEARER = 1.2  # standardising also inflates idle columns, so it must earn its place
+LUCKY_SETS, MOST_CLASSES = 99, 12
+
+
+@dataclass(frozen=True, eq=False)
+class Viewpoint:
+    """The data in one form, what was found there, and a sentence on why that form was chosen."""
+
+    points: Points
+    test: StructureTest
+    proposal: Proposal
+    notes: list[str]
+
+
+def best_viewpoint(
+    prepared: Prepared,
+    metric: str | None,
+    may_scale: bool,
+    classes: Partition | None,
+    given: list[Partition],
+    seed: int,
+) -> Viewpoint:
+    """Words come first if they are most of the columns. The first form that shows groups wins."""
+    points = read_points(prepared, metric).named(prepared.names)
+    may_scale &= (points.kind, points.metric) == ("numbers", "euclidean")
+    unlikeness = _unlikeness(points) if may_scale else 1
+    scaled = _standardised(points) if unlikeness > ALIKE else None
+    forms, words = [points], points.original.holds_words
+    if metric is None and words.any() and not words.all():
+        with_words = replace(points, table=points.original, kind="mixed", metric="gower")
+        forms.insert(0 if words.mean() > 0.5 else 1, with_words)
+    tries = len(forms) + (scaled is not None)
+    slices = classes.k if classes is not None and 1 < classes.k <= MOST_CLASSES else None
+
+    def test(form: Points) -> StructureTest:
+        return tested(form, None, LUCKY_SETS if tries == 1 else LUCKY_SETS // 2, seed, tries)
+
+    seen = []
+    for form in forms:
+        result, notes = test(form), []
+        if may_scale and form is points:
+            is_scaled = False
+            why = "their spreads are alike" if scaled is None else "they show a gap as they stand"
+            if scaled is not None and (not result.beats_luck or unlikeness > UNLIKE):
+                rival = test(scaled)
+                raw, standard = _clearness(points, result, given), _clearness(scaled, rival, given)
+                is_scaled, why = _is_better_scaled(raw, standard, unlikeness > UNLIKE)
+                form, result = (scaled, rival) if is_scaled else (form, result)
+            notes.append(f"The numbers were {'' if is_scaled else 'not '}standardised: {why}.")
+        if tries > 1:
+            notes.append(f"The test allows for {tries} ways of looking at the table.")
+        seen.append(Viewpoint(form, result, propose(form, result, slices, seed), notes))
+        if seen[-1].proposal.found:
+            return seen[-1]
+    return seen[0]
+
+
+def _is_better_scaled(
+    raw: tuple[int, float], standard: tuple[int, float], unlike_units: bool
+) -> tuple[bool, str]:
+    (raw_k, raw_depth), (k, depth) = raw, standard
+    if raw_k == k == 1:
+        return unlike_units, "their spreads " + ("differ widely" if unlike_units else "are alike")
+    if (k, depth) > (raw_k, CLEARER * raw_depth):
+        return True, "that shows the groups more clearly"
+    return False, "that would show the groups no more clearly"
+
+
+def _clearness(points: Points, test: StructureTest, given: list[Partition]) -> tuple[int, float]:
+    """The most separate groups that the search or the user's clusters show, and their depth."""
+    cut = finest(test) if isinstance(test, GapTest) else None
+    shown = [valleys(points, labels).separate for labels in given if can_be_parted(labels)]
+    return max([(1, 0.0) if cut is None else (cut.k, cut.depth), *((k, 0.0) for k in shown)])
+
+
+def _unlikeness(points: Points) -> float:
+    spreads = points.vectors.std(axis=0)[np.ptp(points.vectors, axis=0) > 0]
+    return float(spreads.max() / spreads.min()) if len(spreads) else 1
+
+
+def _standardised(points: Points) -> Points:
+    values = standardised(pd.DataFrame(points.vectors), notes=[]).to_numpy()
+    return replace(points, table=replace(points.table, values=values))

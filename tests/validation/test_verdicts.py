@@ -1,0 +1,133 @@
+"""What `assess` makes of data whose groups are known, given no hints."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.cluster import HDBSCAN, KMeans
+from sklearn.datasets import load_digits, load_wine, make_blobs, make_moons
+from sklearn.metrics import adjusted_rand_score
+
+import courselib as cl
+from benchmarks import families
+
+NONE = "No sign of separate groups."
+
+
+def rng(seed=0):
+    return np.random.default_rng(seed)
+
+
+def answer(report):
+    return report.sections["verdict"].parts[0]
+
+
+def finds(report, groups, least=0.95):
+    return adjusted_rand_score(groups, report.clusters) >= least
+
+
+@pytest.mark.parametrize("shape", [families.ring, families.arc])
+def test_a_curved_continuum_is_no_group(shape):
+    assert [answer(cl.assess(shape(rng(seed), 300))) for seed in range(2)] == [NONE] * 2
+
+
+def test_curved_clusters_are_found_and_are_not_marked_down():
+    moons, groups = make_moons(300, noise=0.06, random_state=0)
+    proposed = cl.assess(moons)
+    given = cl.assess(moons, clusters=HDBSCAN(15, copy=True).fit_predict(moons))
+    assert finds(proposed, groups)
+    for report in proposed, given:
+        assert answer(report) == "Two groups, clearly apart."
+        assert not any(word in str(report) for word in ["No gap", "slices", "stabil", "Stabil"])
+
+
+def test_slices_of_three_blobs_are_named_once():
+    blobs = make_blobs(300, centers=families.CORNERS * 12, random_state=0)[0]
+    report = cl.assess(blobs, clusters=KMeans(6, random_state=0).fit_predict(blobs))
+    assert answer(report) == "Three groups, clearly apart."
+    assert str(report).count("slices of one group") == 1
+
+
+@pytest.mark.parametrize("side", [3, 4])
+def test_many_clear_blobs_are_counted(side):
+    centres = [(10 * x, 10 * y) for x in range(side) for y in range(side)]
+    blobs, groups = make_blobs(30 * side**2, centers=centres, random_state=0)
+    report = cl.assess(blobs)
+    assert report.clusters.nunique() == side**2 and finds(report, groups)
+
+
+def test_overlapping_groups_are_reported_without_the_word_gap():
+    blobs, groups = make_blobs(1000, centers=[[0, 0], [3.2, 0]], random_state=0)
+    report = cl.assess(blobs)
+    assert answer(report) == "Probably two groups, which overlap." and finds(report, groups, 0.7)
+    assert "gap" not in str(report.sections["verdict"]) and "BIC" in str(report.sections["k"])
+
+
+def test_noise_is_not_inflated_by_standardising():
+    blobs, groups = make_blobs(180, centers=[[0, 0], [10, 0], [20, 0]], random_state=1)
+    report = cl.assess(blobs)
+    assert finds(report, groups) and "were not standardised" in str(report)
+
+
+def test_unlike_units_are_standardised_and_the_second_look_is_allowed_for():
+    wine = load_wine()
+    report = cl.assess(wine.data)
+    assert finds(report, wine.target, 0.4) and "Gap found" in str(report)
+    assert "were standardised" in str(report) and "allows for 2 ways" in str(report)
+    assert "standardised" not in str(cl.assess(wine.data, standardise=False))
+
+
+@pytest.mark.slow
+def test_the_digits_are_found():
+    digits = load_digits()
+    report = cl.assess(digits.data)
+    assert finds(report, digits.target, 0.7) and "Gap found" in str(report)
+
+
+def test_an_idle_column_adds_no_group():
+    groups, random = np.arange(300) % 3, rng()
+    usual = np.array([[1, 1, 5, 5], [5, 5, 1, 1], [1, 5, 1, 5]])[groups]
+    answers = (usual + random.normal(0, 0.6, (300, 4))).round().clip(1, 5)
+    report = cl.assess(np.c_[answers, random.integers(1, 6, 300)])
+    assert answer(report) == "Three groups, clearly apart." and finds(report, groups)
+
+
+def test_words_beside_a_number_make_the_groups_and_mark_them():
+    table, groups = families.survey(rng(), 240)
+    report = cl.assess(table)
+    assert answer(report) == "Three groups, clearly apart." and finds(report, groups)
+    assert "= Agree" in str(report.sections["clusters"])
+    assert "Gower" in str(report) and "will not use" not in str(report)
+
+
+def test_unrelated_words_and_numbers_make_no_group():
+    table, _ = families.survey(rng(), 150, apart=0)
+    assert answer(cl.assess(table.assign(sex=["f", "m"] * 75))) == NONE
+
+
+def test_the_penguins_are_three_with_no_hint():
+    report = cl.assess(cl.example_path("penguins.csv"))
+    assert answer(report) == "Probably three groups: one clearly apart, and two that overlap."
+    kept = report.table.dropna(subset="cluster")
+    assert adjusted_rand_score(kept["species"], kept["cluster"]) > 0.9
+    assert "will not use 'island', 'sex'" in str(report)
+
+
+@pytest.mark.parametrize("form", [list, np.array, "file of lists", "file of arrays"])
+def test_vectors_in_cells_are_judged_by_cosine(form, tmp_path):
+    groups, random = np.arange(90) % 3, rng()
+    vectors = random.normal(size=(3, 24))[groups] + random.normal(0, 0.3, (90, 24))
+    vectors *= random.lognormal(size=(90, 1))  # lengths that would mislead a Euclidean distance
+    cells = vectors.tolist() if form in (list, "file of lists") else list(vectors)
+    source = pd.DataFrame({"title": [f"page {i}" for i in range(90)], "vector": cells})
+    if isinstance(form, str):
+        source.to_csv(source := tmp_path / "pages.csv", index=False)
+    report = cl.assess(source)
+    assert finds(report, groups) and "by cosine" in str(report.sections["input"])
+    assert list(report.table) == ["title", "vector", "cluster"]
+
+
+@pytest.mark.parametrize("k", [1, 2, 3, 5])
+def test_k_gives_exactly_k(k):
+    blobs = make_blobs(120, centers=families.CORNERS * 12, random_state=0)[0]
+    report = cl.assess(blobs, k=k)
+    assert report.clusters.nunique() == k and answer(report) == "Three groups, clearly apart."
