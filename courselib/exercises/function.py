@@ -184,6 +184,8 @@ def _read(result: Any) -> Trial:
 
 def _source(value: Any) -> str:
     """Code to paste into a cell, to try the case again."""
+    if isinstance(value, int | list):
+        return repr(value)
     if isinstance(value, pd.DataFrame):
         return f"pd.DataFrame({value.to_dict('list')})"
     return f"{'np.array' if isinstance(value, np.ndarray) else 'pd.Series'}({value.tolist()})"

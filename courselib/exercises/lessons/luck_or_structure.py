@@ -1,16 +1,20 @@
 """Lesson 11: p-values, valleys and stability."""
 
 from functools import partial
+from random import Random
 
 import numpy as np
 import pandas as pd
 
 import courselib as cl
 from courselib.exercises.calculation import Calculation
+from courselib.exercises.cases import SIZES
 from courselib.exercises.challenge import Challenge, Goal, cluster_count
 from courselib.exercises.choice import Choice, direction
+from courselib.exercises.function import Function
 from courselib.exercises.slips import Worked
-from courselib.validation.valleys import Valley
+from courselib.validation.finding import ChanceTest
+from courselib.validation.straight import Dip
 from courselib.views.formula import Math
 from courselib.views.view import View
 
@@ -25,16 +29,42 @@ once, five_times = (
     for copies in (1, 5)
 )
 
-observed, shuffles = 0.72, np.array([0.95, 0.88, 0.72, 0.99, 0.91, 0.65, 0.97, 0.88, 0.93])
-as_good, rounds = int((shuffles <= observed).sum()), len(shuffles)
-p_value = (as_good + 1) / (rounds + 1)
 
-valley = Valley(0, 1, here=45, between=8, there=28)
+valley = Dip(0, 1, here=45, between=8, there=28)
 
 old, left_out, new = set("abcdef"), set("ef"), set("abcghij")
 both, either = len((old - left_out) & new), len((old - left_out) | new)
 
 incomes = [10, 11, 13, 16, 20, 25, 32, 41, 53, 70, 95, 130]
+
+dice = Random(0)
+
+
+def my_p_value(observed: float, by_luck: list[float]) -> float:
+    as_good = 0
+    for score in by_luck:
+        if score >= observed:
+            as_good += 1
+    return (as_good + 1) / (len(by_luck) + 1)
+
+
+def worked_p_value(observed: float, by_luck: list[float], higher: bool = True) -> Worked:
+    test, reversed_ = (ChanceTest(observed, by_luck, [], way) for way in (higher, not higher))
+    better, worse = ("higher", "lower") if higher else ("lower", "higher")
+    working = View(
+        f"{better.capitalize()} is better and a tie counts, so {test.as_good} of {test.rounds} "
+        "rounds are as good.",
+        Math(test.p_formula()),
+    )
+    slips = {
+        "The real labels count as one more round, above and below.": test.as_good / test.rounds,
+        "A round that ties with the real score counts as being as good.": (
+            (test.as_good - by_luck.count(observed) + 1) / (test.rounds + 1)
+        ),
+        f"That counts the {worse} scores, but {better} is better.": reversed_.p_value,
+    }
+    return Worked(test.p_value, working, slips)
+
 
 EXERCISES = [
     Choice(
@@ -52,21 +82,8 @@ EXERCISES = [
         "clustering passes. And copies are no new evidence, so remove duplicates before you test.",
     ),
     Calculation(
-        worked=Worked(
-            p_value,
-            View(
-                f"Lower is better and a tie counts, so {as_good} of {rounds} shuffles are as good.",
-                Math(f"p = [{as_good} + 1 // {rounds} + 1] = {p_value}"),
-            ),
-            {
-                "The real labels count as one more round, above and below.": as_good / rounds,
-                "A shuffle that ties with the real score counts as being as good.": (
-                    ((shuffles < observed).sum() + 1) / (rounds + 1)
-                ),
-                "That counts the higher entropies, but lower is better.": (
-                    ((shuffles >= observed).sum() + 1) / (rounds + 1)
-                ),
-            },
+        worked=worked_p_value(
+            0.72, [0.95, 0.88, 0.72, 0.99, 0.91, 0.65, 0.97, 0.88, 0.93], higher=False
         ),
         hints=[
             "Which shuffles are at least as good? For entropy, lower is better.",
@@ -132,5 +149,18 @@ EXERCISES = [
         hints=["Cut the list at one place.", "Most points should be far from the other cluster."],
         moral="Rules of thumb call a silhouette above 0.5 good, but a long tail is enough to earn "
         "one. Look for a valley.",
+    ),
+    Function(
+        measure=worked_p_value,
+        model=my_p_value,
+        cases=[
+            {"observed": dice.randrange(1, 5), "by_luck": dice.choices(range(6), k=size)}
+            for size in SIZES
+        ],
+        hints=[
+            "Loop over by_luck, and count the scores that are at least the observed one.",
+            "The real score counts as one more round, above and below.",
+        ],
+        moral="Every test in this lesson ends with this line. They differ only in what luck is.",
     ),
 ]

@@ -7,9 +7,14 @@ import pandas as pd
 
 import courselib as cl
 from courselib.exercises.calculation import Calculation
+from courselib.exercises.cases import label_cases
 from courselib.exercises.challenge import Challenge, Goal, cluster_count
 from courselib.exercises.choice import Choice, direction
+from courselib.exercises.function import Function
 from courselib.exercises.slips import Worked
+from courselib.labels import NOISE
+from courselib.views.formula import Math
+from courselib.views.view import View
 
 penguins = cl.read_table(cl.example_path("penguins.csv")).dropna(subset="body_mass_g")
 in_grams = penguins[["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]]
@@ -33,6 +38,38 @@ birds = pd.DataFrame(
     }
 )
 bird_species = ["Adelie"] * 4 + ["Gentoo"] * 4
+
+
+def my_strict_accuracy(classes: pd.Series, clusters: pd.Series) -> float:
+    right = 0
+    for cluster in set(clusters):
+        if cluster != -1:
+            right += classes[clusters == cluster].value_counts().max()
+    return right / len(classes)
+
+
+def worked_strict_accuracy(classes: pd.Series, clusters: pd.Series) -> Worked:
+    placed = clusters != NOISE
+    of_placed = float(cl.accuracy(classes[placed], clusters[placed]))
+    right, n = round(of_placed * placed.sum()), len(classes)
+    working = View(
+        f"Of the {placed.sum()} rows in a cluster, {right} are of its majority class.",
+        Math(f"accuracy = [{right} // {n}] = {right / n:.6f}"),
+    )
+    slips = {
+        "That takes the noise for one more cluster. None of its rows is right.": (
+            float(cl.accuracy(classes, clusters))
+        ),
+        "That leaves the noise out altogether. Divide by the number of all the rows.": of_placed,
+    }
+    return Worked(right / n, working, slips)
+
+
+def with_noise_rows(classes: pd.Series, clusters: pd.Series) -> dict[str, pd.Series]:
+    """Every third row is declined, from the second on."""
+    numbered = pd.Series(pd.factorize(clusters)[0])
+    return {"classes": classes, "clusters": numbered.mask(numbered.index % 3 == 1, NOISE)}
+
 
 EXERCISES = [
     Choice(
@@ -75,5 +112,16 @@ EXERCISES = [
         hints=["Which column has the largest differences?", "Does that column measure the bird?"],
         moral="A ring number is a name that happens to be written in digits, and here it decides "
         "every distance. Leave such columns out before you score anything.",
+    ),
+    Function(
+        measure=worked_strict_accuracy,
+        model=my_strict_accuracy,
+        cases=[with_noise_rows(**case) for case in label_cases()],
+        hints=[
+            "Loop over set(clusters), and skip -1.",
+            "classes[clusters == cluster].value_counts().max() is a cluster's majority.",
+        ],
+        moral="Now declining a row can never raise the score, so methods with and without noise "
+        "can be compared.",
     ),
 ]

@@ -1,24 +1,48 @@
 import pandas as pd
+import pytest
 from sklearn.cluster import KMeans
 
 import courselib as cl
 from courselib.validation.finding import LEVEL
 
-penguins = cl.prepare(cl.example_path("penguins.csv"), ignore=["year"])
+each_seed = pytest.mark.parametrize("seed", range(10))
+PATH = cl.example_path("penguins.csv")
+penguins = cl.prepare(PATH, ignore=["year"])
 island, sex = penguins.data["island"], penguins.data["sex"]
 
 
-def k_means(k):
-    return KMeans(k, n_init=10, random_state=0).fit_predict(penguins.vectors)
+def k_means(k, seed=0, version=penguins):
+    return KMeans(k, n_init=10, random_state=seed).fit_predict(version.vectors)
 
 
 def quoted():
     yield f"At {LEVEL} or less"
-    yield f"the adjusted Rand index is {cl.adjusted_rand(island, k_means(3)):.2f}"
+    found = cl.assess(penguins).clusters.to_numpy()
+    yield f"the adjusted Rand index is about {cl.adjusted_rand(island, found):.1f}"
 
 
-def test_five_clusters_divide_the_gentoos_and_the_adelies_by_sex():
-    five = k_means(5)
+@pytest.mark.slow
+@each_seed
+def test_the_gentoos_stand_apart_and_the_other_two_species_overlap(seed):
+    report = cl.assess(PATH, ignore=["year"], seed=seed)
+    assert "three groups: one clearly apart, and two that overlap" in str(report)
+    counts = pd.crosstab(report.clusters.to_numpy(), penguins.classes.to_numpy())
+    assert sorted(counts.idxmax(axis=1)) == ["Adelie", "Chinstrap", "Gentoo"]
+    assert counts.max(axis=1).sum() > 0.95 * len(island)
+
+
+@each_seed
+def test_the_version_with_the_best_silhouette_is_the_worst_at_finding_the_species(seed):
+    versions = [cl.prepare(PATH), penguins, cl.prepare(PATH, ignore=["year"], standardise=False)]
+    runs = [(version, k_means(3, seed, version)) for version in versions]
+    widths = [cl.silhouette(version.vectors, labels) for version, labels in runs]
+    matches = [cl.adjusted_rand(version.classes, labels) for version, labels in runs]
+    assert max(widths) == widths[-1] and min(matches) == matches[-1]
+
+
+@each_seed
+def test_five_clusters_divide_the_gentoos_and_the_adelies_by_sex(seed):
+    five = k_means(5, seed)
     species = pd.crosstab(five, penguins.classes).idxmax(axis=1)
     males = (sex == "male").groupby(five).mean()
     for name in ["Gentoo", "Adelie"]:

@@ -1,13 +1,18 @@
 from math import comb
 
 import numpy as np
+import pytest
 from scipy.stats import entropy, hypergeom, norm
 from sklearn.cluster import KMeans
+from sklearn.datasets import load_wine, make_moons
+from sklearn.preprocessing import scale
 
 import courselib as cl
 from courselib.validation.finding import LEVEL
-from courselib.validation.recurrence import DISSOLVED, STABLE
+from courselib.validation.recurrence import DOUBTFUL, STABLE
+from courselib.validation.valleys import PARTED
 from courselib.widgets import TwoClouds
+from courselib.widgets.two_clouds import Scene
 
 d = cl.load_departments()
 
@@ -31,8 +36,8 @@ def quoted():
     together = TwoClouds()
     yield f"about {cl.silhouette(together.points, together.clusters):.1f}, for one cloud"
     yield f"a $p$ of {LEVEL} or less"
-    yield f"the middle {1 - LEVEL:.0%}"
-    yield f"{STABLE} or more is stable, and at {DISSOLVED} or less"
+    yield f"depth is above {PARTED}"
+    yield f"{STABLE} or more is stable, and below {DOUBTFUL}"
 
 
 def test_the_count_of_deals_is_the_exact_p_value_and_research_survives_six_tries():
@@ -40,13 +45,54 @@ def test_the_count_of_deals_is_the_exact_p_value_and_research_survives_six_tries
     assert min(d.binary, key=exact_p) == "research" and 6 * exact_p("research") < 0.05
 
 
-def test_noise_beats_its_shuffled_labels_and_is_stable_in_quarters():
-    for seed in range(1, 4):
-        random = np.random.default_rng(seed)
-        noise = random.random((300, 2))
-        labels = KMeans(4, n_init=10, random_state=0).fit_predict(noise)
+def k_means(data, k):
+    return KMeans(k, n_init=3, random_state=0).fit_predict(data)
+
+
+def in_ten_seeds(holds):
+    return sum(bool(holds(seed)) for seed in range(1, 11))
+
+
+def test_offers_and_students_have_no_winner():
+    assert not cl.difference(
+        d.classes, d.binary["offers"], d.binary["students"], "entropy"
+    ).beats_luck
+
+
+@pytest.mark.slow
+def test_quarters_of_noise_beat_their_shuffles_and_are_stable_but_are_slices():
+    def holds(seed):
+        noise = np.random.default_rng(seed).random((300, 2))
+        labels = k_means(noise, 4)
         assert cl.silhouette(noise, labels) > 0.35 > 0 > cl.silhouette(noise, labels[::-1])
-        assert cl.stability(noise, labels, rounds=10).mean() > 0.75
+        assert not cl.valleys(noise, labels)["parted"].any()
+        return cl.stability(noise, labels, rounds=10).mean() > STABLE
+
+    assert in_ten_seeds(holds) >= 9
+
+
+def test_a_skewed_cloud_beats_an_even_box_and_has_no_gap():
+    def holds(seed):
+        random = np.random.default_rng(seed)
+        skewed = random.lognormal(sigma=0.7, size=(300, 2))
+        box = random.uniform(skewed.min(axis=0), skewed.max(axis=0), (300, 2))
+        beats = cl.silhouette(skewed, k_means(skewed, 2)) > cl.silhouette(box, k_means(box, 2))
+        return beats and not cl.structure_test(skewed, rounds=19).beats_luck
+
+    assert in_ten_seeds(holds) >= 8
+
+
+@pytest.mark.slow
+def test_the_wine_has_a_gap():
+    wine = scale(load_wine().data)
+    assert in_ten_seeds(lambda seed: cl.structure_test(wine, seed=seed).beats_luck) == 10
+
+
+def test_sixty_points_of_the_moons_mostly_show_no_gap():
+    def finds(seed):
+        return cl.structure_test(make_moons(60, noise=0.06, random_state=seed)[0]).beats_luck
+
+    assert in_ten_seeds(finds) <= 3
 
 
 def test_two_normal_clouds_have_one_peak_until_they_are_two_apart():
@@ -58,11 +104,13 @@ def test_two_normal_clouds_have_one_peak_until_they_are_two_apart():
     assert not has_a_dip(2) and has_a_dip(2.1)
 
 
-def test_the_widget_first_finds_a_gap_at_about_four():
-    def finds(distance):
-        return cl.structure_test(TwoClouds(distance).points, ks=[2], rounds=39).beats_luck
+@pytest.mark.slow
+def test_the_widget_usually_first_finds_a_gap_between_three_and_five():
+    def holds(seed):
+        finds = (x for x in np.arange(0, 8, 0.5) if Scene.at(x, seed).test.beats_luck)
+        return 3 <= next(finds) <= 5
 
-    assert not finds(2) and not finds(2.5) and finds(4.5)
+    assert holds(0) and in_ten_seeds(holds) >= 8
 
 
 def test_bic_prefers_one_cluster_of_departments_to_any_split_by_a_term_or_cut_of_the_tree():
