@@ -3,6 +3,7 @@
 import ast
 import inspect
 import pkgutil
+import re
 from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -37,11 +38,32 @@ def imports(tree, known):
             yield from (name if name in known else node.module for name in inner)
 
 
+def stated_layers():
+    """From the top down, as the guide for contributors gives them."""
+    guide = (ROOT / "docs/contributing.md").read_text(encoding="utf-8")
+    order = re.search(r"Imports run one way: (.*?)\. ", guide, re.S)[1]
+    return [re.findall(r"`(\w+)`", layer) for layer in order.split("→")]
+
+
+def part_of(module):
+    """The folder or file directly inside the package."""
+    return [*module.split("."), "__init__"][1]
+
+
 def test_imports_run_one_way():
     package = modules("courselib")
     graph = {name: set(imports(tree, package)) & set(package) for name, tree in package.items()}
-    order = list(TopologicalSorter(graph).static_order())  # raises if there is a circle
-    assert order.index("courselib.score") < order.index("courselib.cli")
+    TopologicalSorter(graph).prepare()  # raises if there is a circle
+    depth = {part: at for at, layer in enumerate(stated_layers()) for part in layer}
+    assert {part_of(name) for name in package} - {"__main__"} == set(depth)
+    depth["__main__"] = 0
+    upward = {
+        (name, imported)
+        for name in graph
+        for imported in graph[name]
+        if depth[part_of(imported)] < depth[part_of(name)]
+    }
+    assert upward == {("courselib.homework", "courselib.instructor.settings")}  # for `configure`
 
 
 def test_nothing_outside_the_tests_imports_from_them():
