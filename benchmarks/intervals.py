@@ -86,7 +86,10 @@ def trials_of(case: Case) -> pd.DataFrame:
     for trial in range(TRIALS):
         labels = case.draw(random, case.n)
         for name, truth in truths.items():
-            found = cl.difference(*labels, MEASURES[name], rounds=HALVES, seed=trial)
+            try:
+                found = cl.difference(*labels, MEASURES[name], rounds=HALVES, seed=trial)
+            except cl.UndefinedError:  # precision, where no cluster takes the positive class
+                continue
             assert found.low <= found.observed <= found.high
             outcomes.append((name, found.low <= truth <= found.high, found.beats_luck))
     return pd.DataFrame(outcomes, columns=["measure", "held", "won"]).groupby("measure").mean()

@@ -11,6 +11,7 @@ from courselib.explanations.steps import Explanation, Step
 from courselib.labels import NOISE, Labels, Partition, read_labels
 from courselib.measures.catalogue import REPORTED, Measure, look_up
 from courselib.messages import name_some, require_count
+from courselib.noise import are_noise
 from courselib.progress import tracked
 from courselib.score import UndefinedError
 from courselib.validation.clusterable import Points, among, read_points
@@ -72,7 +73,7 @@ def compare(
             with clusterer(method, its_seed) as cluster:
                 labels = cluster(drawn.vectors.copy(), ks[name])  # a method may change its input
             found = read_labels(labels, f"clusters of {name_some([name])}")
-            noise.iloc[position] += found.sizes[found.names == NOISE].sum() / size / rounds
+            noise.iloc[position] += found.sizes[are_noise(found.names)].sum() / size / rounds
             run += [_score(*measure, drawn, its_classes, found) for measure in chosen.values()]
         runs.append(run)
 
@@ -190,7 +191,7 @@ def _index(names: Iterable[Hashable]) -> pd.Index:
 def _k_for_each(methods: Any, k: int | None, classes: Partition | None) -> dict[Any, int | None]:
     if not isinstance(methods, Mapping) or not methods:
         raise ValueError('methods must map names to methods, as in {"k-means": KMeans(3)}.')
-    ks = dict.fromkeys(methods, k)
+    ks: dict[Any, int | None] = dict.fromkeys(methods, k)
     for name, method in methods.items():
         require_method(method)
         if k is None and needs_k(method):

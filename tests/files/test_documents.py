@@ -59,7 +59,7 @@ def test_encodings_give_the_same_terms(tmp_path, name, encoding):
 def test_an_encoding_can_be_declared_by_the_page_or_the_caller(tmp_path):
     write(tmp_path, {"page/a.html": '<meta charset="iso-8859-2">łąka'.encode("iso-8859-2")})
     write(tmp_path, {"text/a.txt": "łąka".encode("iso-8859-2")})
-    with pytest.warns(TableWarning, match="(?i)iso-8859-2"):
+    with pytest.warns(TableWarning, match="(?i)iso-?8859-2"):
         assert read_documents(tmp_path / "page").terms.tolist() == ["łąka"]
     assert read_documents(tmp_path / "text", encoding="iso-8859-2").terms.tolist() == ["łąka"]
 
