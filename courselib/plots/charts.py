@@ -30,7 +30,7 @@ def curves(table: pd.DataFrame | pd.Series, ylabel: str) -> Picture:
     with canvas(8.5, 4.2 + 0.3 * ((len(names) - 1) // across)) as figure:
         axes = figure.subplots()
         lines = [_line(axes, values, at) for at, (_, values) in enumerate(table.items())]
-        axes.set_ylabel(*captions([ylabel], 48))
+        axes.set_ylabel(captions([ylabel], 48)[0])
         if len(names) > 1:
             figure.legend(lines, names, loc="outside upper center", ncols=across)
     return Picture(figure, f"Line chart of {_courses(table, ylabel)}.")
@@ -68,12 +68,13 @@ def bars(
         totals = [f"{total:,.{digits}f}" for total in left]
         label_bars(axes, left, totals, marks or {})
         axes.set_yticks(rows, captions(table.index, 48 if table.shape[1] == 1 else 36))
-        axes.set_xlabel(*captions([xlabel], 80))
+        axes.set_xlabel(captions([xlabel], 80)[0])
         axes.margins(x=0.12)
         axes.invert_yaxis()
         _mark(axes, marks or {})
         if table.shape[1] > 1:
-            figure.legend(axes.containers, captions(table.columns), loc="outside right upper")
+            key = [bars[0] for bars in axes.containers]
+            figure.legend(key, captions(table.columns), loc="outside right upper")
     lengths = listed(
         f"{short(name, 48)}: {total}{_parts(row, digits)}"
         for (name, row), total in zip(table.iterrows(), totals, strict=True)
@@ -85,17 +86,17 @@ def histogram(
     values: ArrayLike, xlabel: str, ylabel: str, *, marks: Mapping[str, float] | None = None
 ) -> Picture:
     """How often each score occurs, on a logarithmic scale so that the rare best ones show."""
-    values = _numbers(np.ravel(values), "histogram").dropna().to_numpy()[:, 0]
-    if np.allclose(values, values[0], rtol=1e-12, atol=0):  # too close for bins between them
-        values = np.full_like(values, values[0])
+    scores = _numbers(np.ravel(values), "histogram").dropna().to_numpy()[:, 0]
+    if np.allclose(scores, scores[0], rtol=1e-12, atol=0):  # too close for bins between them
+        scores = np.full_like(scores, scores[0])
     with canvas(9, 3.8) as figure:
         axes = figure.subplots()
-        axes.hist(values, 70, log=True, color=colour(4))
+        axes.hist(scores, 70, log=True, color=colour(4))
         axes.set(xlabel=captions([xlabel], 80)[0], ylabel=captions([ylabel], 48)[0])
         axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.minorticks_off()
         _mark(axes, marks or {})
-    low, middle, high = map(roughly, np.percentile(values, [0, 50, 100]))
+    low, middle, high = map(roughly, np.percentile(scores, [0, 50, 100]))
     spread = f"They run from {low} to {high}, and half are below {middle}."
     return Picture(figure, f"Histogram of {ylabel} by {xlabel}. {spread}{_marked(marks)}")
 
@@ -192,7 +193,7 @@ def _line(axes: Axes, values: pd.Series, position: int, room: int = 76) -> Line2
     )  # fmt: skip
     if not has_scale:
         fit_ticks(axes, places, values.index, room)
-    axes.set_xlabel(*captions([values.index.name or ""], room))
+    axes.set_xlabel(captions([values.index.name or ""], room)[0])
     axes.grid(color=FAINT, linewidth=0.5)
     if values.index.dtype.kind == "i":
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))

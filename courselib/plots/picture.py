@@ -14,12 +14,9 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from numpy.typing import ArrayLike
 
-from courselib.plots.names import captions, lend_fonts
-from courselib.plots.names import short as short
+from courselib.plots.names import captions, lend_fonts, short
 from courselib.views.formula import as_html
 from courselib.views.palette import COLOURS
-from courselib.views.palette import FAINT as FAINT
-from courselib.views.palette import INK as INK
 
 MARKERS = "os^DvPX<>*"  # so that no figure relies on colour alone
 STYLE: dict[str, Any] = {

@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 from courselib.algebra.vectors import dense
 from courselib.labels import NOISE, Labels, Partition
 from courselib.messages import name_some, plural, require_count
-from courselib.plots.picture import FAINT, Picture, canvas, listed, marker, short
+from courselib.plots.names import captions, short
+from courselib.plots.picture import Picture, canvas, listed, marker
 from courselib.table import Data, read_clustered, read_data
-from courselib.views.palette import colour
+from courselib.views.palette import FAINT, GREY, colour
 
 MOST_PANELS, MOST_IN_LEGEND, WIDTH = 24, 10, 10
 
@@ -35,18 +36,19 @@ def gallery(
     side = WIDTH / max(across, 2)
     tallness = max(_tallness(points) for points, _ in read.values())
     with canvas(max(side * across, 7.5), down * (0.55 + side * tallness)) as figure:
-        for position, (title, (points, groups)) in enumerate(read.items(), start=1):
+        titles = captions(read, 88 // across)
+        for position, (points, groups) in enumerate(read.values(), start=1):
             axes = figure.add_subplot(down, across, position)
             _draw(axes, points, groups, words, size=5 + 4 * side)
-            axes.set_title(short(title, 88 // across), fontsize=15)
+            axes.set_title(titles[position - 1], fontsize=15)
         if 0 < len(words) <= MOST_IN_LEGEND:
             keys = [axes.scatter([], [], s=60, **_style(at)) for at in range(len(words))]
             figure.legend(
-                keys, [short(word, 14) for word in words], loc="outside lower center",
+                keys, captions(words, 14), loc="outside lower center",
                 ncols=min(len(words), 6), handletextpad=0, columnspacing=0.8,
             )  # fmt: skip
-    titles = listed(short(title, 60) for title in read)
-    return Picture(figure, f"{plural(len(read), 'scatter plot')}: {titles}. {shows}".strip())
+    said = listed(short(title, 60) for title in read)
+    return Picture(figure, f"{plural(len(read), 'scatter plot')}: {said}. {shows}".strip())
 
 
 def _read(title: str, panel: "tuple[Data, Labels | None]") -> tuple[np.ndarray, Partition]:
@@ -73,7 +75,7 @@ def _draw(axes: Axes, points: np.ndarray, groups: Partition, words: list[str], s
     places = groups.total(points.sum(axis=1)) / groups.sizes
     codes = [code for code in np.argsort(places) if groups.names[code] != NOISE]
     x, y = points[~np.isin(groups.codes, codes)].T
-    axes.scatter(x, y, s=size, color="#888888", marker="x", linewidths=0.8)
+    axes.scatter(x, y, s=size, color=GREY, marker="x", linewidths=0.8)
     for position, code in enumerate(codes):
         name, (x, y) = groups.names[code], points[groups.codes == code].T
         axes.scatter(x, y, s=size, **_style(words.index(name) if name in words else position))

@@ -147,7 +147,7 @@ def test_tfidf_follows_its_formula_and_stays_sparse():
 
 
 def test_a_file_with_no_words_is_passed_over_and_named(tmp_path):
-    files = {"x/a.txt": "cats", "x/b.txt": "", "y/c.txt": "dogs", "z/d.html": "<p>the 42", "e.txt": "\n"}
+    files = {"x/a.txt": "cats", "x/b.txt": "", "y/c.txt": "dogs", "z/d.html": "42", "e.txt": "\n"}
     with pytest.warns(TableWarning, match="Passed over 3 files.*'e.txt', 'x/b.txt', 'z/d.html'"):
         documents = read_documents(write(tmp_path, files))
     assert documents.classes.to_dict() == {"x/a.txt": "x", "y/c.txt": "y"}
