@@ -104,7 +104,9 @@ def slow_if_it_clusters_often(name):
     return pytest.param(name, marks=[pytest.mark.slow] * is_slow)
 
 
-@pytest.mark.parametrize("name", map(slow_if_it_clusters_often, sorted(PUBLIC.keys() - OTHERS)))
+@pytest.mark.parametrize(
+    "name", [slow_if_it_clusters_often(name) for name in sorted(PUBLIC.keys() - OTHERS)]
+)
 def test_degenerate_input_gives_a_result_or_its_cause(name):
     faults = {case: fault(PUBLIC[name], *given) for case, given in CASES.items()}
     assert not any(faults.values()), "\n".join(f"{c}: {f}" for c, f in faults.items() if f)
