@@ -2,7 +2,7 @@
 // has grown gives up one comfort after another, until all of it shows. widgets.css says which.
 
 const SMALLEST = 18; // pixels, as in a slide's footer
-const [CARDS, SCORES, LISTS] = [".cl-clusters, .cl-cluster, .cl-name", ".cl-scores, .cl-score", ".cl-scroll"];
+const [CARDS, SCORES, LISTS] = [".cl-clusters, .cl-cluster, .cl-cluster .cl-name", ".cl-scores, .cl-score", ".cl-scroll"];
 const WHOLE = `.cl-view > *, ${CARDS}, ${SCORES}, ${LISTS}`;
 // Each step is a class, which is added if one of its parts is still cut off.
 const STEPS = {
