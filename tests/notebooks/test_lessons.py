@@ -117,6 +117,12 @@ def test_every_question_to_try_has_a_folded_answer(path):
         assert numbers[0] == numbers[1] != []
 
 
+@each_lesson
+def test_the_lesson_ends_with_two_or_three_things_to_read(path):
+    last = read(path).cells[-1]
+    assert last.id == "further-reading" and last.source.count("\n- ") in (2, 3)
+
+
 @lessons_with("`formulas.")
 def test_the_plain_forms_that_a_lesson_names_exist(path):
     names = re.findall(r"formulas\.(\w+)\?\?", prose(path))

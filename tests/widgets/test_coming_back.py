@@ -1,11 +1,13 @@
 """The widgets on a slow machine, after a restart, and on the next day."""
 
+import shutil
 from pathlib import Path
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.lessons import lesson
 from tests.support.widget_notebook import (
     CELLS,
     KEYS,
@@ -95,6 +97,13 @@ def test_a_slow_start_heals_and_a_busy_or_restarted_kernel_is_announced(page, la
         expect(found.get_by_role("alert")).to_be_in_viewport(ratio=1)
         expect(found.locator(".cl-view")).to_have_text(left[name])
     expect(widget(page, "entropy").get_by_role("slider").first).to_have_value("7")
+
+
+def test_a_lesson_opens_with_its_comparisons_folded_and_their_results_in_view(page, lab):
+    lab.open(page, Path(shutil.copy(lesson(7), lab.folder)).name)
+    folded = page.locator(".jp-CodeCell", has=page.locator(".jp-InputPlaceholder"))
+    expect(folded.locator(".jp-InputPlaceholder")).to_contain_text(["beside the slides"] * 3)
+    expect(folded.locator(".jp-OutputArea")).to_contain_text(["✓"] * 3)
 
 
 def test_saved_widgets_come_back_as_they_were_left(page, lab, home):
