@@ -30,6 +30,7 @@ from courselib.widgets.toolkit.markup import Markup, svg, tag
 
 MOST_K, MOST_POINTS, MOST_CHOICES = 8, 1000, 6
 WIDTH, HEIGHT = 480, 290
+MAY_WRAP = "white-space:normal;font-weight:400;padding-inline:6px"  # so that a phone has room
 # Each measure, its decimals, and whether higher is better.
 JUDGES: dict[str, tuple[Any, int, bool]] = {
     "silhouette": (silhouette, 2, True),
@@ -117,7 +118,7 @@ class Picking:
             tag(
                 "div.split.even",
                 tag("div.stack.scene", self._plane(), tag("div.note", self._caption())),
-                tag("div.stack.scene", self._table(), status(self.verdict()), self._cautions()),
+                tag("div.stack", self._table(), status(self.verdict()), self._cautions()),
             ),
         )
 
@@ -144,18 +145,16 @@ class Picking:
         return (
             f"{self.method} finds {plural(found, 'cluster')}"
             + f", and calls {plural(noise, 'point')} noise (grey rings)" * bool(noise)
-            + (". " if takes_k(self.methods[self.method]) else ". It takes no k.")
-        ).strip()
+            + ("." if takes_k(self.methods[self.method]) else ". It takes no k.")
+        )
 
     def _table(self) -> Markup:
         head = [f"{judge} {'↑' if higher else '↓'}" for judge, (_, _, higher) in JUDGES.items()]
-        rows = (
-            [
-                button(name, "method", at, aria_pressed=str(name == self.method).lower()),
-                *(self._cell(name, judge) for judge in JUDGES),
-            ]
-            for at, name in enumerate(self.methods)
-        )
+        rows = []
+        for at, name in enumerate(self.methods):
+            pressed = str(name == self.method).lower()
+            pick = button(name, "method", at, aria_pressed=pressed, style=MAY_WRAP)
+            rows.append([pick, *(self._cell(name, judge) for judge in JUDGES)])
         return listing(["Method", *head], rows)
 
     def _cell(self, method: str, judge: str) -> Any:

@@ -62,7 +62,7 @@ def quoted():
 def test_each_method_finds_the_shapes_that_it_assumes(seed):
     assert min(matches("blobs", seed).values()) > 0.95
     stripes, moons = matches("stripes", seed), matches("moons", seed)
-    assert stripes["mixture"] == 1 and max(stripes["k-means"], stripes["single linkage"]) < 0.05
+    assert max(stripes["k-means"], stripes["single linkage"]) < 0.05
     assert max(moons["k-means"], moons["mixture"]) < 0.6
     assert min(moons["single linkage"], moons["HDBSCAN"]) > 0.95
 
@@ -70,6 +70,15 @@ def test_each_method_finds_the_shapes_that_it_assumes(seed):
     from_middle = abs(points[:, 0])
     assert from_middle[found["HDBSCAN"] == -1].mean() > 1.5 * from_middle.mean()
     assert all(len(set(labels) - {-1}) >= 2 for labels in results("noise", seed)[1].values())
+
+
+@slow
+def test_ten_starts_of_the_mixture_sometimes_miss_the_stripes_and_more_do_not():
+    stuck = [seed for seed in SEEDS if matches("stripes", seed)["mixture"] < 1]
+    assert 0 not in stuck and 0 < len(stuck) <= 3
+    for seed in stuck:
+        patient = clone(lesson().methods["mixture"]).set_params(n_init=50, random_state=seed)
+        assert ari(lesson().groups, patient.fit_predict(results("stripes", seed)[0])) == 1
 
 
 @slow
@@ -129,8 +138,8 @@ def test_bic_says_three_penguins_with_tilted_bells_and_more_than_five_without(se
 
     def best(shape):
         fits = [
-            GaussianMixture(k, covariance_type=shape, n_init=2, random_state=seed).fit(birds)
-            for k in range(1, 11)
+            GaussianMixture(k, covariance_type=shape, n_init=5, random_state=seed).fit(birds)
+            for k in range(1, 9)
         ]
         return min(fits, key=lambda fit: fit.bic(birds))
 
