@@ -53,6 +53,7 @@ def work(course, student, *, numbers_from=None, **changes):
     numbers = answers_of(SOURCE, numbers_from or student)
     answers = {question: as_typed(values) for question, values in numbers.items()}
     own_function = re.sub(r".*###.*", "", solution(SOURCE, "q5"))
+    own_function = re.sub(r"\b(units|rows|total)\b", r"\1_of_mine", own_function)
     answers |= {"q5": own_function, "q6": "Distance <b>sees</b> length.", **changes}
     return student_version(course, FIRST, student, {f"{q}-answer": a for q, a in answers.items()})
 

@@ -33,6 +33,7 @@ class Examine(Execute):
     ) -> tuple[NotebookNode, Any]:
         self.store_widget_state = False
         self.written: dict[int, int] = {}
+        self.untimed: set[str] = set()
         locked = [cell for cell in nb.cells if cell.cell_type == "code" and is_locked(cell)]
         if not any("courselib" in cell.source for cell in locked):
             return super().preprocess(nb, resources, km)  # it may not even be Python
@@ -46,24 +47,25 @@ class Examine(Execute):
             tests=[cell_key(cell.source) for cell in tests],
         )
         nb.cells.insert(0, new_code_cell(start))
-        ours = {start, *(cell.source for cell in locked if not _may_call_the_student(cell))}
-        usual = self.timeout_func
-
-        def limit(cell: NotebookNode) -> int | None:
-            seconds = usual(cell) if usual else self.timeout
-            is_limited = seconds is not None and seconds > 0
-            return max(seconds, PATIENCE) if is_limited and cell.source in ours else seconds
-
-        self.timeout_func = limit
-        try:
-            nb, resources = super().preprocess(nb, resources, km)
-        finally:
-            self.timeout_func = usual
+        self.untimed = {start, *(cell.source for cell in locked if not _may_call_the_student(cell))}
+        nb, resources = super().preprocess(nb, resources, km)
         for name in errors(nb.cells.pop(0)):
             raise ValueError(f"the kernel could not import courselib: {name}")
         for test in tests:
             _award(test)
         return nb, resources
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Any:
+        """Lift the limit for our own cells. It is done here, as `preprocess` reloads settings."""
+        usual = self.timeout_func
+        limit = usual(cell) if usual else self.timeout
+        is_ours = cell.source in self.untimed and (index == 0 or is_locked(cell))
+        if is_ours and 0 < (limit or 0) < PATIENCE:
+            self.timeout_func = lambda _: PATIENCE
+        try:
+            return super().preprocess_cell(cell, resources, index)
+        finally:
+            self.timeout_func = usual
 
     def process_message(self, msg: dict[str, Any], cell: NotebookNode, cell_index: int) -> Any:
         """Cut outputs as they arrive, keeping what decides a mark: errors and short results."""

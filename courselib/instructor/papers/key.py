@@ -47,7 +47,7 @@ def _run(course: Course, source: Path, student: str) -> NotebookNode:
     with course.staging() as staging:
         shutil.copytree(source.parent, staging)
         try:
-            execute = Execute(config=course.config, log=SILENT, timeout=PATIENCE)
+            execute = Execute(config=course.config, log=SILENT, timeout_func=lambda _: PATIENCE)
             execute.preprocess(notebook, {"metadata": {"path": str(staging)}})
         except Exception as error:
             raise ValueError(f"{source.name} does not run: {first_line(error)}.") from None
