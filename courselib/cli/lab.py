@@ -57,7 +57,9 @@ def reference_notebook() -> bytes:
 
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     page = nbformat.v4.new_markdown_cell(reference(), id="reference")
-    notebook = nbformat.v4.new_notebook(cells=[page], metadata={"kernelspec": kernel})
+    # The live site's kernel has another name, and is found by its language.
+    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
+    notebook = nbformat.v4.new_notebook(cells=[page], metadata=metadata)
     return nbformat.writes(notebook).encode()
 
 

@@ -73,7 +73,7 @@ export async function watchPython(notebook) {
     } else if (content.execution_state === "idle") {
       clearTimeout(overdue);
       withdraw("stuck");
-    } else if (content.ename === "NameError") offerThoseAbove(panel, latest);
+    } else if (content.ename?.includes("NameError")) offerThoseAbove(panel, latest);
   });
   jupyterapp.commands.commandExecuted.connect((_, { id }) => {
     if (id.includes("interrupt") && statusOf(panel) === "busy") {
