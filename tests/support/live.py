@@ -31,7 +31,7 @@ def texts_in_pyodide(runtime, notebooks, work):
 def new_reader(browser, served, **options):
     """Whatever is meant for another host is sent to the site's own server, which refuses it."""
     proxy = {"server": f"http://{urlsplit(served.url).netloc}", "bypass": "127.0.0.1"}
-    with browser.new_context(viewport=PROJECTOR, proxy=proxy, **options) as context:
+    with browser.new_context(proxy=proxy, **{"viewport": PROJECTOR} | options) as context:
         context.set_default_timeout(WAIT)
         yield Reader(context)
 

@@ -42,7 +42,8 @@ def lesson(folder: Path) -> None:
     notebook = nbformat.read(min(folder.glob("[0-9]*.ipynb")), as_version=4)
     stored = texts(notebook)
     NotebookClient(notebook, startup_timeout=600, coalesce_streams=True).execute(cwd=folder)
-    assert texts(notebook) == stored
+    changed = [pair for pair in zip(stored, texts(notebook), strict=True) if pair[0] != pair[1]]
+    assert not changed, changed
 
 
 def report(folder: Path) -> None:
@@ -80,7 +81,7 @@ def homework(folder: Path) -> None:
 if __name__ == "__main__":
     prefer_this_python()
     print(platform.system(), sys.version, sys.stdout.encoding)
-    steps = [readme, lesson, report, homework]
+    steps = [readme, report, homework, lesson]
     for step in [step for step in steps if step.__name__ in sys.argv[1:]] or steps:
         with tempfile.TemporaryDirectory(" é", ignore_cleanup_errors=True) as work:
             step(Path(work))

@@ -35,6 +35,12 @@ for topic in {TOPICS}:
         print(Sheet(topic, student, seed="spring")._table.to_csv(lineterminator=";"))
 """
 SOURCE = "import inspect, courselib; print(inspect.getsource(courselib.mdl))"
+PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+BOARD = """
+import courselib as cl, courselib.widgets
+d = cl.load_departments()
+cl.widgets.ClusterBoard(d.tfidf, d.classes)
+"""
 FILES = """
 import pandas as pd, courselib as cl
 table = pd.DataFrame({"town": ["Besançon", "Orléans", "Nîmes", "Évry"], "x": [1, 2, 8, 9]})
@@ -236,6 +242,30 @@ def test_a_reader_is_helped_when_python_fails_them(reader, served):
     reader.press("Restart Python")
     reader.wait_until_ready()
     assert reader.run("print(6 * 7)") == "42\n"
+
+
+def test_on_a_phone_a_finger_drags_a_card_and_not_the_page(browser, served):
+    with new_reader(browser, served, **PHONE) as reader:
+        page = reader.page
+        reader.open(f"{served.url}/live", "measures.ipynb")
+        page.evaluate("jupyterapp.shell.currentWidget.model.sharedModel.deleteCell(0)")
+        reader.wait_until_ready()
+        reader.run(BOARD)
+        cards = page.locator(".cl-card")
+        moved, (x, y) = cards.first.text_content(), centre(cards.first)
+        across = cards.last.bounding_box()["x"] + 20
+        finger = reader.context.new_cdp_session(page)
+
+        def touch(kind, *points):
+            touches = [{"x": x, "y": y} for x, y in points]
+            finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+
+        touch("touchStart", (x, y))
+        for point in [(x, y + 20), (x, y + 40), (x, y + 60), (across, y + 60)]:
+            touch("touchMove", point)
+        touch("touchEnd")
+        expect(cards.first).not_to_have_text(moved, timeout=WAIT)
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
 
 
 def test_homework_is_done_in_the_browser_and_graded(reader, served, course):
