@@ -91,7 +91,9 @@ def without_copies(vectors: np.ndarray) -> np.ndarray:
     return np.sort(firsts) if fine >= 2 else np.arange(len(vectors))
 
 
-def without_ties(vectors: np.ndarray, random: np.random.Generator) -> np.ndarray:
+def without_ties(
+    vectors: np.ndarray, random: np.random.Generator, uneven: float = UNEVEN
+) -> np.ndarray:
     """Spread each repeated value over the range that would round to it.
 
     Otherwise the empty space between 3 and 4 on a scale of 1 to 5 would count as a gap. The leap
@@ -103,7 +105,7 @@ def without_ties(vectors: np.ndarray, random: np.random.Generator) -> np.ndarray
         if 1 < len(values) < len(column):
             steps = np.diff(values)
             below, above = np.r_[steps[0], steps], np.r_[steps, steps[-1]]
-            low = values - np.minimum(below, UNEVEN * above) / 2
-            high = values + np.minimum(above, UNEVEN * below) / 2
+            low = values - np.minimum(below, uneven * above) / 2
+            high = values + np.minimum(above, uneven * below) / 2
             column[:] = np.where(counts[which] > 1, random.uniform(low[which], high[which]), column)
     return spread

@@ -15,11 +15,13 @@ from tests.support.homework import (
     SEED,
     answers_of,
     contents,
+    hand_in,
     homework,
     read,
     regrade,
     rows_of,
     run_here,
+    student_version,
 )
 from tests.support.lms import read_csv
 
@@ -88,3 +90,14 @@ def test_an_old_roster_is_still_exported_to(tmp_path):
     assert homework("export", course, "hw5_structure") == 0
     lines = read_csv(course / "export/hw5_structure/grades.csv")
     assert [line[5] for line in lines] == ["Grade", "9.50", "8.00"]  # out of Moodle's 10
+
+
+@pytest.mark.slow
+def test_a_false_alarm_of_the_first_structure_test_keeps_its_mark(tmp_path):
+    """s53 was given one cloud, in which release 623b52a found a gap, at p = 0.01."""
+    course, name = unpacked("course_with_rosters", tmp_path), "hw5_structure"
+    answers = {"q3-answer": "verdict, best_width, k = 'clusters', 0, 0"}
+    hand_in(course, "s53", name, student_version(course, name, "s53", answers))
+    regrade(course)
+    assert draw_table("structure", "s53", SEED).attrs["for_marker"] == "no clusters"
+    assert rows_of(course / "grades.csv")["s53"]["score"] == "1.33"  # one of three answers

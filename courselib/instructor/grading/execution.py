@@ -10,6 +10,7 @@ from nbformat.v4 import new_code_cell, new_output
 from nbgrader.preprocessors import Execute
 from nbgrader.utils import has_failed, is_grade, is_locked
 
+from courselib.homework.first_structure_test import ASKED_BY
 from courselib.homework.invigilator import ACCOUNT, cell_key
 from courselib.instructor.grading.flags import account_of, errors
 from courselib.instructor.register import read_register
@@ -19,6 +20,11 @@ __import__("os").environ["COURSELIB_OTHER_IDS"] = {ids!r}
 from courselib.homework.invigilator import Invigilator
 Invigilator(get_ipython(), {locked}, {tests})
 del Invigilator"""
+FIRST_STRUCTURE_TEST = """\
+from courselib.homework.first_structure_test import structure_test
+__import__("courselib").structure_test = structure_test
+del structure_test
+"""
 MOST_OUTPUT, MOST_FROM_A_CELL = 5_000_000, 1_000_000  # characters
 PATIENCE = 600  # seconds, for what is no student's code: on a slow machine even imports are slow
 SHORT = 2_000
@@ -46,6 +52,8 @@ class Examine(Execute):
             locked=[cell_key(cell.source) for cell in locked],
             tests=[cell_key(cell.source) for cell in tests],
         )
+        if any(ASKED_BY in test.source for test in tests):
+            start = FIRST_STRUCTURE_TEST + start
         nb.cells.insert(0, new_code_cell(start))
         self.untimed = {start, *(cell.source for cell in locked if not _may_call_the_student(cell))}
         nb, resources = super().preprocess(nb, resources, km)
