@@ -16,6 +16,7 @@ from courselib.algebra.vectors import Matrix
 LINKS_PER_ROW = 7, 10, 14, 20, 28, 40  # few links show a narrow gap, and many a wide, shallow one
 USUAL_LINKS = 10
 REACH = 0.75  # the longest link that counts is the longest of a row at this quantile of its cluster
+WIDEST = 0.95  # a quantile of the cross-sections, since the very widest is a fluke
 BROADEST = 0.8  # across a thin line, the widest is about 0.3 of per_row squared
 SMOOTHINGS = 20
 
@@ -118,10 +119,11 @@ class Links:
             starts, ends = self.of(rows, per_row)
             lined_up = (position[starts] >= 0) & (position[ends] >= 0)
             onwards, back = crossings(
-                position[starts[lined_up]], position[ends[lined_up]], len(rows)
+                position[starts[lined_up]], position[ends[lined_up]], len(order)
             )
             # Links leave in one direction, but cross in two.
-            yield Valley(per_row, float((onwards + back).max() / 2), int((~members[ends]).sum()))
+            widest = np.sort(onwards + back)[int(WIDEST * (len(order) - 1))] / 2
+            yield Valley(per_row, float(widest), int((~members[ends]).sum()))
 
 
 def crossings(starts: np.ndarray, ends: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:

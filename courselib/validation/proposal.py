@@ -21,13 +21,14 @@ from courselib.validation.structure import GapTest, StructureTest
 from courselib.validation.valleys import PARTED, valleys
 
 MOST_PROPOSED, MOST_SLICES, MOST_MIXED, VOTERS = 50, 10, 5000, 5
+MOST_LEAK = 0.1
 
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
     """Each row's cluster and its group. Gaps part the groups, and a group's clusters overlap.
 
-    With nothing `found`, the clusters are only k-means' slices. `reasons` tells the story.
+    With nothing `found`, the clusters may be only slices. `reasons` tells the story.
     """
 
     clusters: np.ndarray
@@ -52,7 +53,7 @@ def propose(points: Points, test: StructureTest, slices: int | None, seed: int) 
     """`slices` is how many k-means should make if it comes to that; by default the silhouette's."""
     if isinstance(test, GapTest):
         found = _by_valleys(points, test, seed)
-        return found if found.found else _sliced(points, slices, seed)
+        return found if found.found else _best_guess(points, test) or _sliced(points, slices, seed)
     sliced = _sliced(points, slices, seed)
     return _judged(points, sliced, seed) if test.beats_luck and sliced.k > 1 else sliced
 
@@ -114,6 +115,19 @@ def _by_valleys(points: Points, test: GapTest, seed: int) -> Proposal:
             f"cloud: its BIC is lower by {gain:,.0f}, and the rows thin out between its centres."
         )
     return Proposal(pd.factorize(clusters)[0], groups, bool(reasons), reasons)
+
+
+def _best_guess(points: Points, test: GapTest) -> Proposal | None:
+    """A border that hardly a link crosses proves nothing among few rows, but beats any slice."""
+    deep = (cut for cut in test.working.cuts if cut.depth > PARTED)
+    clean = [cut for cut in deep if cut.valley.leaving < MOST_LEAK * cut.valley.widest]
+    if not (cut := max(clean, key=lambda each: (each.k, each.depth), default=None)):
+        return None
+    reason = (
+        f"These {cut.k:,} clusters follow the emptiest border that was found, but luck leaves "
+        "one as empty too often. More rows would settle it."
+    )
+    return Proposal(clusters := _spread(cut, points), clusters * 0, False, [reason])
 
 
 def _spread(cut: Cut, points: Points) -> np.ndarray:

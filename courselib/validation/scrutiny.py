@@ -23,7 +23,7 @@ from courselib.validation.structureless import references
 from courselib.validation.valleys import Valleys
 
 MOST_ROWS, YARDSTICKS, SAMPLES = 1000, 3, 20
-LIKE_K_MEANS = 0.75  # an adjusted Rand index
+LIKE_K_MEANS = 0.9  # an adjusted Rand index
 K_MEANS, LUCK = "k-means", "without structure"
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from courselib.validation.ground import Ground, Look
 from courselib.validation.joining import join, shallowest, tidied, without_noise
-from courselib.validation.links import LINKS_PER_ROW, Links, crossings, depth
+from courselib.validation.links import LINKS_PER_ROW, Links, Valley, crossings, depth
 from courselib.validation.methods import clusterer
 
 ROWS_PER_PIECE, FEW_PIECES = 15, 6
@@ -26,6 +26,12 @@ class Cut:
     @property
     def k(self) -> int:
         return int(self.codes.max()) + 1
+
+    @property
+    def valley(self) -> Valley:
+        """The shallowest."""
+        found = (self.look.links.valley(self.codes == code) for code in range(self.k))
+        return min(found, key=lambda each: each.depth)
 
 
 def search(ground: Ground, ks: list[int] | None, seed: int) -> list[Cut]:

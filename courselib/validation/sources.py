@@ -24,11 +24,12 @@ def prepared_from(source: Any, roles: dict[str, Any], options: dict[str, Any]) -
         for role, value in roles.items()
         if value is not None and role not in columns
     }
-    unscaled = {"standardise": False} | options  # unless the user says, `assess` will decide
+    # Unless the user says whether to standardise, `assess` will decide.
+    unscaled: dict[str, Any] = {"standardise": False, **options}
     is_matrix = isinstance(source, list | tuple) and not all(isinstance(r, str) for r in source)
     if is_matrix or isinstance(source, np.ndarray):
         source = pd.DataFrame(read_data(source).values).add_prefix("column ")
-        unscaled = {"keep": list(source)} | unscaled
+        unscaled = {"keep": list(source), **unscaled}
     if isinstance(source, pd.DataFrame):
         table = source.copy()  # labels join the table, and so lose the rows that it loses
         for role, labellings in apart.items():

@@ -179,8 +179,7 @@ class GapTest(StructureTest):
         if not self.working.cuts:
             return [(searching, "They all join, so the depth is 0.")]
         cut = max(self.working.cuts, key=lambda each: each.depth)
-        found = (cut.look.links.valley(cut.codes == code) for code in range(cut.k))
-        valley = min(found, key=lambda each: each.depth)
+        valley = cut.valley
         widest, leaving = (f"{count / valley.per_row:.1f}" for count in valley[1:])
         return [
             (

@@ -22,7 +22,7 @@ from courselib.views.view import Block, frame_grid
 if TYPE_CHECKING:
     from courselib.plots.picture import Picture
 
-PARTED = 1.6  # a depth that a slice of even a thin line seldom reaches
+PARTED = 1.55  # a depth that a slice of even a thin line seldom reaches
 FEW_ROWS, ROWS_PER_CLUSTER, MOST_CLUSTERS, MOST_NAMED = 15, 100, 100, 12
 
 

@@ -75,7 +75,7 @@ def _on_made(view: Viewpoint, one: Scrutiny, made: Proposal) -> Iterator[str]:
         yield from [*made.reasons, *one.valleys.sentences()]
     else:
         yield from made.reasons
-        yield "Any method cuts any data into clusters, so take these as slices and not as kinds."
+        yield "Any method cuts any data into clusters, so these may be slices and not kinds."
     if not view.proposal.found:
         yield from (note for note in view.test.notes if note.startswith("With only"))
 

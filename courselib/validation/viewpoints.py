@@ -8,11 +8,12 @@ import pandas as pd
 from courselib.files.preparation import Prepared, standardised
 from courselib.labels import Partition
 from courselib.validation.clusterable import Points, read_points
+from courselib.validation.ground import MOST_ROWS
 from courselib.validation.proposal import Proposal, finest, propose
 from courselib.validation.structure import GapTest, StructureTest, tested
 from courselib.validation.valleys import can_be_parted, valleys
 
-ALIKE, UNLIKE = 1.5, 4  # the largest column's standard deviation over the smallest's
+ALIKE, UNLIKE = 2, 4  # the largest column's standard deviation over the smallest's
 CLEARER = 1.2  # standardising also inflates idle columns, so it must earn its place
 LUCKY_SETS, MOST_CLASSES = 99, 12
 
@@ -47,8 +48,10 @@ def best_viewpoint(
     tries = len(forms) + (scaled is not None)
     slices = classes.k if classes is not None and 1 < classes.k <= MOST_CLASSES else None
 
+    rounds = LUCKY_SETS if tries * len(points) <= MOST_ROWS else LUCKY_SETS // 2  # for speed
+
     def test(form: Points) -> StructureTest:
-        return tested(form, None, LUCKY_SETS if tries == 1 else LUCKY_SETS // 2, seed, tries)
+        return tested(form, None, rounds, seed, tries)
 
     seen = []
     for form in forms:

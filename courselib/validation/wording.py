@@ -45,7 +45,7 @@ def sections(
     points, shown = view.points, shown_apart(view, found)
     if points.metric == "gower":
         notes = without_unused_words(notes)
-    drawn = {one.name or "": labels for one, labels in zip(found, clusterings, strict=True)}
+    drawn = {str(one.name): labels for one, labels in zip(found, clusterings, strict=True)}
 
     def each(parts: Callable[[Scrutiny], Iterator[Part]]) -> Iterator[Part]:
         for one in found:
@@ -104,8 +104,8 @@ def _how_many(view: Viewpoint, shown: int, made: Proposal | None) -> Iterator[st
         yield from proposal.reasons
     elif view.points.kind == "numbers":
         yield (
-            "One, as far as can be seen. Neither k-means nor HDBSCAN cut pieces that a gap parts, "
-            "and no Gaussian mixture found centres with fewer rows between them."
+            "One, as far as can be seen. Neither k-means nor HDBSCAN found a valley too deep for "
+            "luck, and no Gaussian mixture found centres with clearly fewer rows between them."
         )
     else:
         yield "The data do not say. Choose the number that suits your purpose."
@@ -123,9 +123,9 @@ def _clusters(one: Scrutiny, made: Proposal | None) -> Iterator[Part]:
         touching = [cluster for each in overlapping(made) for cluster in each]
         table["stands"] = np.where(table.index.isin(touching), "overlaps", "apart")
     if "stability" in found:
-        readings = [f"{reading(value)}, {value:.2f}" for value in found["stability"]]
-        # A gap is better evidence than what k-means makes of a sample.
-        table["stability"] = np.where(table.get("stands", "") == "apart", None, readings)
+        table["stability"] = [f"{reading(value)}, {value:.2f}" for value in found["stability"]]
+        if "stands" in table:  # a gap is better evidence than what k-means makes of a sample
+            table.loc[table["stands"] == "apart", "stability"] = None
     yield frame_grid(table.join(found["marked by"]), most_rows=MOST_CLUSTERS)
 
 

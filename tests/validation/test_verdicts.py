@@ -40,6 +40,11 @@ def test_curved_clusters_are_found_and_are_not_marked_down():
         assert not any(word in str(report) for word in ["No gap", "slices", "stabil", "Stabil"])
 
 
+def test_too_few_rows_for_a_verdict_are_still_clustered_along_their_emptiest_border():
+    moons, groups = make_moons(180, noise=0.04, random_state=0)
+    assert finds(cl.assess(moons), groups)
+
+
 def test_slices_of_three_blobs_are_named_once():
     blobs = make_blobs(300, centers=families.CORNERS * 12, random_state=0)[0]
     report = cl.assess(blobs, clusters=KMeans(6, random_state=0).fit_predict(blobs))
