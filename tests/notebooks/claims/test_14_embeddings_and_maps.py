@@ -101,7 +101,8 @@ def test_sizes_and_distances_are_evened_out(seed):
     a, b, c = np.random.default_rng(seed).normal(size=(3, 50, 2))
     three = np.vstack([a, 5 * b + np.array([25, 0]), c + np.array([125, 0])])
     a, b, c = np.split(lesson().tsne(three, perplexity=15), 3)
-    assert np.sqrt(b.var(axis=0).sum() / a.var(axis=0).sum()) == pytest.approx(1, abs=0.3)
+    # The median, since a stray of B that lies nearer to A is drawn over to A's island.
+    assert np.median(pdist(b)) / np.median(pdist(a)) == pytest.approx(1, abs=0.3)
     to_a, to_c = (np.linalg.norm(x.mean(axis=0) - b.mean(axis=0)) for x in (a, c))
     assert to_c / to_a < 2.5
 
