@@ -88,7 +88,7 @@ class Invigilator:
             account["notes"] |= sheet._notes
             account |= {"data_of": sheet._student, "for_marker": sheet._for_marker}
             sheet._tally = None
-        return account
+        return account | {"order": list(account["tally"])}  # a saved notebook has its keys sorted
 
     def _sheets(self) -> list[Sheet]:
         return [each for each in map(self.shell.user_ns.get, self.sheets) if type(each) is Sheet]

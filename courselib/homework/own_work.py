@@ -64,7 +64,7 @@ def _quietly() -> Iterator[None]:
 @contextlib.contextmanager
 def _libraries_called() -> Iterator[set[str]]:
     """Watch the calls themselves: reading the source would miss an alias or a helper."""
-    libraries, modules = set(), set()
+    libraries, modules = set[str](), set[object]()
 
     def watch(frame: FrameType, event: str, _: Any) -> None:
         if event == "call":  # no more than this, since it counts against the student's time

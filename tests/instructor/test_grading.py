@@ -153,6 +153,7 @@ def test_feedback_says_what_went_wrong(course):
     assert "Distance &lt;b&gt;sees&lt;/b&gt; length." in page
     assert "length is not right for your data. That is the squared length." in page
     assert "cosine follows rightly from your own length and dot, so it earns its mark." in page
+    assert page.index("length is not right") < page.index("cosine follows")
     assert "dot is right." in page and "mended is not answered yet." in page
     assert "A cosine depends on direction alone." in page and "number of clusters asked" in page
     assert "dot is not right for your data." in feedback(course, "copied")

@@ -34,6 +34,8 @@ CUT = "\n[The rest of this output was too long to keep.]\n"
 class Examine(Execute):
     """Takes the place of nbgrader's Execute in autograding, and shares its settings."""
 
+    timeout_func: Any
+
     def preprocess(
         self, nb: NotebookNode, resources: Any = None, km: Any = None
     ) -> tuple[NotebookNode, Any]:

@@ -77,7 +77,8 @@ def _verdicts(test: NotebookNode, grade: Grade) -> Iterator[tuple[str, str]]:
     if grade.manual_score is None and account.get("changed"):
         yield "wrong", "Not accepted: see the note at the top."
     elif grade.manual_score is None and not has_failed(test) and (notes or any(tally.values())):
-        for name, fault in tally.items():
+        for name in account.get("order", tally):
+            fault = tally[name]
             yield ("wrong", fault) if fault else ("right", notes.get(name, f"{name} is right."))
     else:
         yield _verdict(test, grade)

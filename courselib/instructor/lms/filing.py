@@ -93,7 +93,7 @@ class Filing:
             a.member.read(): a.member.name for a in attempts if a.belongs_to == self.assignment
         }
         path = self.folder / target
-        if taken := path.exists() and versions.pop(path.read_bytes(), None):
+        if path.exists() and (taken := versions.pop(path.read_bytes(), None)):
             self.entry.choices.pop(target, None)
             if versions:
                 self.entry.choices[target] = f"took {taken}, and not {', '.join(versions.values())}"
