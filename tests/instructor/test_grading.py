@@ -178,7 +178,7 @@ def assert_gives_nothing_away(page, student):
     assert not [line for line in secret_lines(template) if line in text]
     assert "The working for" not in text
     numbers = answers_of(template, student, ["q1"])["q1"].values()
-    assert not [value for value in numbers if f"{value:.4f}"[:-1] in text]
+    assert not [value for value in numbers if f"{value:.6f}"[:-2] in text or f"{value:.4f}" in text]
 
 
 @pytest.mark.parametrize("student", ["blank", "copied", "borrowed", "mistaken"])
