@@ -18,6 +18,7 @@ from courselib.table import Table, read_data
 
 FEWEST_KEPT = 5  # of each cluster in a sample, so that none is lost
 NEARLY_FULL = 0.9  # a sparse matrix that is fuller than this holds measurements, not terms
+MOST_VALUES = 50  # of a column of words; a rarer one makes no cluster
 METRICS = "euclidean", "cosine", "gower"
 
 
@@ -127,15 +128,18 @@ def _rows(table: Table, rows: np.ndarray) -> Table:
 
 
 def _gower_vectors(table: Table) -> np.ndarray:
-    """Numbers run from 0 to 1, and two different words are 1 apart, as in Gower's distance."""
+    """Numbers run from 0 to 1, and two different words are 1 apart, as in Gower's distance.
+
+    A method needs every cell, so a missing number stands at its column's mean.
+    """
     gower: Any = table.metric("gower")
     numbers, words = np.hsplit(table.points(gower), [len(table.columns) - gower.words])
-    if (gaps := np.isnan(numbers).any(axis=1)).any():
-        raise ValueError(
-            f"The data have missing numbers in rows {name_some(table.documents[gaps])}; "
-            "fill them in or leave those rows out."
-        )
-    return np.hstack([numbers, *(pd.get_dummies(codes).to_numpy() / 2**0.5 for codes in words.T)])
+    frame = pd.DataFrame(numbers)
+    columns = [frame.fillna(frame.mean()).fillna(0).to_numpy()]
+    for codes in words.T:
+        commonest = pd.Series(codes).value_counts().index[:MOST_VALUES].sort_values()
+        columns.append((codes[:, None] == commonest.to_numpy()) / 2**0.5)
+    return np.hstack(columns)
 
 
 def read_whole(data: Any) -> Table:

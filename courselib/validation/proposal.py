@@ -15,7 +15,7 @@ from courselib.validation.ground import MOST_ROWS, ground_of
 from courselib.validation.how_many import choose_k
 from courselib.validation.methods import clusterer
 from courselib.validation.mixtures import overlap_in
-from courselib.validation.search import Cut
+from courselib.validation.search import Division
 from courselib.validation.straight import dips
 from courselib.validation.structure import GapTest, StructureTest
 from courselib.validation.valleys import PARTED, valleys
@@ -86,7 +86,7 @@ def k_means_of_all(points: Points, k: int, seed: int, restarts: int = 10) -> np.
     return pd.factorize(labels)[0]
 
 
-def finest(test: GapTest) -> Cut | None:
+def finest(test: GapTest) -> Division | None:
     """Of the cuts that pass the test, the one with the most groups, and then the deepest."""
     cuts = [cut for cut in test.passing() if cut.k <= MOST_PROPOSED]
     return max(cuts, key=lambda cut: (cut.k, cut.depth), default=None)
@@ -130,7 +130,7 @@ def _best_guess(points: Points, test: GapTest) -> Proposal | None:
     return Proposal(clusters := _spread(cut, points), clusters * 0, False, [reason])
 
 
-def _spread(cut: Cut, points: Points) -> np.ndarray:
+def _spread(cut: Division, points: Points) -> np.ndarray:
     """Every row goes with its nearest in the sample, so equal rows go together."""
     from sklearn.neighbors import KNeighborsClassifier
 

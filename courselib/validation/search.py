@@ -15,8 +15,8 @@ ROWS_PER_PIECE, FEW_PIECES = 15, 6
 
 
 @dataclass(frozen=True, eq=False)
-class Cut:
-    """The rows of the ground in two or more groups, and the depth of their shallowest valley."""
+class Division:
+    """A cut of the ground into two or more groups, and the depth of their shallowest valley."""
 
     method: str
     look: Look
@@ -34,8 +34,8 @@ class Cut:
         return min(found, key=lambda each: each.depth)
 
 
-def search(ground: Ground, ks: list[int] | None, seed: int) -> list[Cut]:
-    """Cut the rows into pieces in several ways, and join each way's pieces under a rising bar."""
+def search(ground: Ground, ks: list[int] | None, seed: int) -> list[Division]:
+    """Division the rows into pieces in several ways, and join each way's pieces under a rising bar."""
     cuts = []
     for look in ground.looks:
         for method, codes in _pieces(look.links.places, ks, seed):
@@ -44,7 +44,7 @@ def search(ground: Ground, ks: list[int] | None, seed: int) -> list[Cut]:
                 choices = codes, tidied(look.links, codes)
                 codes = max(choices, key=lambda each: shallowest(look.links, each))
                 bar = shallowest(look.links, codes)
-                cuts.append(Cut(method, look, codes, bar))
+                cuts.append(Division(method, look, codes, bar))
     return cuts
 
 

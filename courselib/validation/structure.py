@@ -17,7 +17,7 @@ from courselib.validation.clusterable import Points, read_points, sample
 from courselib.validation.finding import ChanceTest
 from courselib.validation.ground import ground_of, own_random
 from courselib.validation.methods import clusterer, read_ks
-from courselib.validation.search import Cut, by_luck, search
+from courselib.validation.search import Division, by_luck, search
 from courselib.validation.structureless import RECIPES, references
 from courselib.views.formula import Math
 from courselib.views.grid import Grid
@@ -158,7 +158,7 @@ class GapTest(StructureTest):
 
     QUANTITY = "depth of the deepest valley"
 
-    def passing(self) -> list[Cut]:
+    def passing(self) -> list[Division]:
         """The cuts in which every valley is real. Once one gap is found, more are less strange."""
         bar = np.quantile(self.reference, 1 - FURTHER_LEVEL)
         cuts = self.working.cuts if self.beats_luck else []
@@ -175,7 +175,7 @@ class GapTest(StructureTest):
         ]
 
     def _measuring(self) -> list[Step]:
-        searching = "Cut the rows into pieces, and join the pieces that no valley parts."
+        searching = "Division the rows into pieces, and join the pieces that no valley parts."
         if not self.working.cuts:
             return [(searching, "They all join, so the depth is 0.")]
         cut = max(self.working.cuts, key=lambda each: each.depth)
