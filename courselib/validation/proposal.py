@@ -21,7 +21,7 @@ from courselib.validation.structure import GapTest, StructureTest
 from courselib.validation.valleys import PARTED, valleys
 
 MOST_PROPOSED, MOST_SLICES, MOST_MIXED, VOTERS = 50, 10, 5000, 5
-MOST_LEAK = 0.1
+MOST_LEAK, LEAST_SHARE = 0.1, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +120,8 @@ def _by_valleys(points: Points, test: GapTest, seed: int) -> Proposal:
 def _best_guess(points: Points, test: GapTest) -> Proposal | None:
     """A border that hardly a link crosses proves nothing among few rows, but beats any slice."""
     deep = (cut for cut in test.working.cuts if cut.depth > PARTED)
-    clean = [cut for cut in deep if cut.valley.leaving < MOST_LEAK * cut.valley.widest]
+    even = (cut for cut in deep if np.bincount(cut.codes).min() > LEAST_SHARE * len(cut.codes))
+    clean = [cut for cut in even if cut.valley.leaving < MOST_LEAK * cut.valley.widest]
     if not (cut := max(clean, key=lambda each: (each.k, each.depth), default=None)):
         return None
     reason = (

@@ -16,7 +16,7 @@ ROWS_PER_PIECE, FEW_PIECES = 15, 6
 
 @dataclass(frozen=True, eq=False)
 class Division:
-    """A cut of the ground into two or more groups, and the depth of their shallowest valley."""
+    """The ground cut into two or more groups, and their shallowest valley's depth."""
 
     method: str
     look: Look

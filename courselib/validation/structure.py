@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from courselib.plots.picture import Picture
 
 FEWEST_ROWS, FEW_ROWS, MOST_DOCUMENTS = 4, 60, 500
-FURTHER_LEVEL = 0.15
+FURTHER_LEVEL = 0.25
 LINE = "as many points dropped evenly along a line, the shape in which luck leaves the widest gaps"
 
 
