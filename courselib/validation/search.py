@@ -35,7 +35,7 @@ class Division:
 
 
 def search(ground: Ground, ks: list[int] | None, seed: int) -> list[Division]:
-    """Division the rows into pieces in several ways, and join each way's pieces under a rising bar."""
+    """The ground cut into groups, and the depth of their shallowest valley."""
     cuts = []
     for look in ground.looks:
         for method, codes in _pieces(look.links.places, ks, seed):
