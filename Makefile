@@ -43,8 +43,8 @@ lint: .venv/has-dev
 	$(BIN)/mypy
 
 # Two processes fill two cores, so threads inside them would only get in each other's way.
-unit slow: export OMP_NUM_THREADS = 1
-unit slow: export OPENBLAS_NUM_THREADS = 1
+unit slow lessons refresh: export OMP_NUM_THREADS = 1
+unit slow lessons refresh: export OPENBLAS_NUM_THREADS = 1
 
 unit: .venv/has-dev
 	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow"

@@ -9,10 +9,11 @@ from tools.browser import NO_CHROMIUM, PROJECTOR, chromium, find_chromium, jupyt
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Whatever uses the browser carries its marker, so `-m "not browser"` leaves it out."""
+    """Whatever uses the browser is slow, and `-m "not browser"` leaves it out."""
     for item in items:
         if "browser" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.browser)
+            item.add_marker(pytest.mark.slow)
 
 
 # Playwright keeps an event loop running while it is open, which would break any later test that

@@ -168,7 +168,8 @@ def _changes(case: Case, arguments: Case) -> list[Part]:
         f"It changes its argument {name}, which would spoil the caller's table. "
         f"Work on {name}.copy(), or give the result a new name."
         for name, before in case.items()
-        if not pd.DataFrame(before).equals(pd.DataFrame(arguments[name]))
+        if not np.isscalar(before)
+        and not pd.DataFrame(before).equals(pd.DataFrame(arguments[name]))
     ]
 
 

@@ -175,7 +175,7 @@ class GapTest(StructureTest):
         ]
 
     def _measuring(self) -> list[Step]:
-        searching = "Division the rows into pieces, and join the pieces that no valley parts."
+        searching = "Cut the rows into pieces, and join the pieces that no valley parts."
         if not self.working.cuts:
             return [(searching, "They all join, so the depth is 0.")]
         cut = max(self.working.cuts, key=lambda each: each.depth)

@@ -29,6 +29,7 @@ def table_with_clusters(folder):
     return folder / "own.csv"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "expected"),
     [

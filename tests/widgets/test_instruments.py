@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import courselib as cl
@@ -22,6 +23,7 @@ from courselib.widgets import (
     CostMatrix,
     EntropyCurve,
     KMeansStepper,
+    MethodPicker,
     PointPlane,
     RuleBuilder,
     TreeCutter,
@@ -43,6 +45,7 @@ USUAL = {
     "entropy": EntropyCurve,
     "plane": PointPlane,
     "clouds": TwoClouds,
+    "picker": lambda: MethodPicker({"two terms": d.tfidf.iloc[:, :2]}, {"k-means": KMeans(2)}),
 }
 ODD = {
     "odd board": lambda: ClusterBoard(odd, odd_labels, odd_labels, presets={NAMES[0]: [1, 1, 2]}),
