@@ -7,11 +7,11 @@ from courselib.files.notices import option, warn
 
 CONTROL_CHARACTER = re.compile("[\x00-\x08]")
 # What spreadsheets and older web pages save. Each further candidate is one more way to misread a
-# Western file with few accents: Big5 would take Köln for K闤n, and cp1257 Zoë for Zoė.
+# Western file with few accents: Big5 would take Köln for K闤n, and Thai cp874 Höhe for H๖he.
 CANDIDATES = [
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le",
-    "utf-32-be", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874",
-    "iso8859-2", "koi8-r", "cp932", "euc-jp", "iso-2022-jp", "gb18030", "cp949",
+    "utf-32-be", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "iso8859-2",
+    "koi8-r", "cp932", "euc-jp", "iso-2022-jp", "gb18030", "cp949",
 ]  # fmt: skip
 FOREIGN_WORD = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
 

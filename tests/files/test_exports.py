@@ -62,6 +62,13 @@ def test_a_western_file_with_one_accented_word(read, word, repeats):
     assert table["name"][0] == word
 
 
+@pytest.mark.parametrize("word", ["Köln", "Zoë", "Höhe", "durée", "preço", "Población"])
+def test_a_western_file_of_numbers_with_one_accent_in_its_header(read, word):
+    rows = "".join(f"{step / 10},{step % 7}\r\n" for step in range(80))
+    with pytest.warns(TableWarning, match="Guessed the encoding"):
+        assert read(f"{word},y\r\n{rows}", "cp1252").columns[0] == word
+
+
 @pytest.mark.parametrize(
     ("encoding", "words"),
     [

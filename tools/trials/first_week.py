@@ -48,9 +48,9 @@ def lesson(folder: Path) -> None:
 
 def report(folder: Path) -> None:
     rows = [f"{centre + step / 10},{step % 7}" for centre in (0, 50) for step in range(40)]
-    (folder / "données.csv").write_text("\n".join(["größe,y", *rows]), encoding="cp1252")
+    (folder / "données.csv").write_text("\n".join(["Höhe,y", *rows]), encoding="cp1252")
     command("evaluate", folder / "données.csv", "--report", folder / "report.html")
-    assert "größe" in (folder / "report.html").read_text(encoding="utf-8")
+    assert "Höhe" in (folder / "report.html").read_text(encoding="utf-8")
 
 
 def homework(folder: Path) -> None:
