@@ -14,7 +14,8 @@ from benchmarks.report import row, start_table
 MOST_FALSE_ALARMS, LEAST_POWER = 0.10, 0.90
 LEAST_PARTED, MOST_SLICES_PARTED = 0.95, 0.05
 ROWS, CURVED_ROWS = 200, (300, 500)
-TRIALS, POWER_TRIALS = 100, 30
+TRIALS, POWER_TRIALS, REPORTS = 100, 30, 50
+CURVES = "An even ring", "Half a ring", "An arc in 10 dimensions", "An S", "A swiss roll"
 CLOUDS = "Uniform line", "Uniform square", "Correlated normal", "Skewed: log-normal", "An even ring"
 OTHER_SIZES = {30: ["Uniform square"], 1000: ["Uniform triangle", "A swiss roll"]}
 
@@ -59,6 +60,12 @@ def run(rounds: int) -> bool:
         for name in names:
             count = rejections(STRUCTURELESS[name], TRIALS, n)
             report(name, n, count, TRIALS, count <= MOST_FALSE_ALARMS * TRIALS)
+
+    start_table("assess reports groups, apart or overlapping", "Data", "Rows", "Reports")
+    for name in CURVES:
+        sets = (STRUCTURELESS[name](np.random.default_rng(t), ROWS) for t in range(REPORTS))
+        count = sum("No sign" not in str(cl.assess(data).sections["verdict"]) for data in sets)
+        report(name, ROWS, count, REPORTS, count <= MOST_FALSE_ALARMS * REPORTS)
 
     start_table("Power: at least 90%", "Data", "Rows", "Found")
     for name, family in TO_FIND.items():

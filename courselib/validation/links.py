@@ -39,8 +39,16 @@ class Valley(NamedTuple):
 
     @property
     def depth(self) -> float:
-        """A row's links come and go together, so they count as one piece of evidence."""
-        return float(depth(self.widest / self.per_row, self.leaving / self.per_row))
+        return float(depth(self.widest / self.unit, self.leaving / self.unit))
+
+    @property
+    def unit(self) -> float:
+        """How many links count as one piece of evidence, since a row's come and go together.
+
+        Across a broad cluster a border can pick its way between short links, so breadth beyond
+        `BROADEST` adds no evidence.
+        """
+        return max(self.per_row, self.widest / (BROADEST * self.per_row))
 
 
 class Links:
@@ -61,9 +69,7 @@ class Links:
         key = np.packbits(members).tobytes()
         if key not in self._valleys:
             found = list(self._valleys_round(members)) or [Valley(1, 0, 0)]
-            # Across a broad cluster, a border could pick its way between a few short links.
-            sound = [each for each in found if each.widest <= BROADEST * each.per_row**2]
-            self._valleys[key] = max(sound or found[-1:], key=lambda each: each.depth)
+            self._valleys[key] = max(found, key=lambda each: each.depth)
         return self._valleys[key]
 
     def of(self, rows: np.ndarray, per_row: int) -> tuple[np.ndarray, np.ndarray]:

@@ -12,7 +12,7 @@ from courselib.validation.joining import renumbered
 from courselib.validation.straight import dips
 
 CLEARLY_BETTER = 10  # in BIC: Kass and Raftery's "very strong" evidence
-MOST_WITHOUT_DIP, LEAST_TAILS = 1 / 3, 0.8
+LEAST_TAILS = 0.8
 COUNTS = *range(1, 11), 12, 14, 16, 19, 22, 26, 31, 37, 43, 50  # clouds to spare are joined later
 PATIENCE, FEWEST_ROWS, MOST_DIRECTIONS, MOST_TIED = 2, 15, 5, 6
 
@@ -52,7 +52,7 @@ def overlap_in(vectors: np.ndarray, most: int, seed: int) -> Overlap | None:
 
 
 def _best_mixture(places: np.ndarray, shapes: str, most: int, seed: int) -> tuple[Any, float]:
-    """Add clouds until BIC has stopped falling."""
+    """Add clouds until BIC has stopped falling. Among many, a poor start can look like a stop."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.mixture import GaussianMixture
 
@@ -65,9 +65,10 @@ def _best_mixture(places: np.ndarray, shapes: str, most: int, seed: int) -> tupl
             )
             models.append(model.fit(places))
             bics.append(model.bic(places))
-            if len(bics) - np.argmin(bics) > PATIENCE:
+            best = int(np.argmin(bics))
+            if len(bics) - best > PATIENCE + best // 3:
                 break
-    return models[np.argmin(bics)], bics[0] - min(bics)
+    return models[best], bics[0] - bics[best]
 
 
 def _has_tails(places: np.ndarray, model: Any) -> bool:
@@ -85,7 +86,8 @@ def _with_dips(places: np.ndarray, model: Any) -> np.ndarray:
     centred = places - model.means_[codes]
     found = dips(places @ np.linalg.cholesky(np.linalg.inv(_covariance(centred))), codes)
     flat = [dip for dip in found if not dip.is_clear]
-    if len(flat) > MOST_WITHOUT_DIP * len(found):
+    # A few clouds along a bend show dips too. Among many, some are always cut in two.
+    if len(flat) > max(len(found) / 3, len(found) / 2 - 1):
         return 0 * clusters
     for dip in flat:
         clusters[clusters == clusters[dip.cluster]] = clusters[dip.neighbour]

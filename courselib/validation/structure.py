@@ -180,7 +180,7 @@ class GapTest(StructureTest):
             return [(searching, "They all join, so the depth is 0.")]
         cut = max(self.working.cuts, key=lambda each: each.depth)
         valley = cut.valley
-        widest, leaving = (f"{count / valley.per_row:.1f}" for count in valley[1:])
+        widest, leaving = (f"{count / valley.unit:.1f}" for count in valley[1:])
         return [
             (
                 f"{searching} The clearest result has {cut.k:,} groups. With {valley.per_row} "
@@ -188,7 +188,7 @@ class GapTest(StructureTest):
                 f"widest, and {valley.leaving:,} leave it.",
             ),
             (
-                f"Divide both counts by {valley.per_row}, and compare them.",
+                f"Divide both counts by {valley.unit:.3g}, and compare them.",
                 Math(
                     f"depth = [{widest} - {leaving} // √({widest} + {leaving})] = {cut.depth:.2f}"
                 ),

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 PARTED = 1.55  # a depth that a slice of even a thin line seldom reaches
 FEW_ROWS, ROWS_PER_CLUSTER, MOST_CLUSTERS, MOST_NAMED = 15, 100, 100, 12
+COUNTS = "links per row", "widest", "leaving", "unit"
 
 
 def valleys(data: Any, clusters: Labels, *, metric: str | None = None, seed: int = 0) -> "Valleys":
@@ -58,7 +59,7 @@ def valleys(data: Any, clusters: Labels, *, metric: str | None = None, seed: int
     if links is not ground.looks[0].links:
         result.notes.append("The valleys show best in the first two principal components.")
     result.working = SimpleNamespace(
-        counts=table[["links per row", "widest", "leaving", "depth"]],
+        counts=table[[*COUNTS, "depth"]],
         links=links, codes=codes, names=groups.names, points=points, rows=ground.rows,
     )  # fmt: skip
     return result
@@ -88,9 +89,10 @@ def _judged(links: Links, codes: np.ndarray, groups: Partition) -> pd.DataFrame:
             if len(judged) > 1:
                 valley = links.valley(failed[0] if failed else members)
                 row |= {"links per row": valley.per_row, "widest": valley.widest}
-                row |= {"leaving": valley.leaving, "depth": valley.depth, "parted": not failed}
+                row |= {"leaving": valley.leaving, "unit": valley.unit}
+                row |= {"depth": valley.depth, "parted": not failed}
         rows.append(row)
-    columns = ["nearest", "depth", "parted", "group", "links per row", "widest", "leaving"]
+    columns = ["nearest", "depth", "parted", "group", *COUNTS]
     return pd.DataFrame(rows, groups.names, columns).astype({"depth": float})
 
 
@@ -167,7 +169,8 @@ class Valleys(Finding, pd.DataFrame):
                 "links across it where it is widest. Then count the links that leave it.",
             ),
             (
-                "Divide both counts by m, and compare them. Keep the m that shows most.",
+                "Divide both counts by a unit, which is m unless the cluster is broad, and compare "
+                "them. Keep the m that shows most.",
                 Math("depth = [widest - leaving // √(widest + leaving)]"),
                 frame_grid(self.working.counts, digits=2, most_rows=MOST_CLUSTERS),
             ),

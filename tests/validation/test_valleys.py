@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN, KMeans
+from sklearn.datasets import load_digits
 
 import courselib as cl
 from benchmarks import families
@@ -36,6 +37,11 @@ def test_a_whole_cluster_is_parted_from_its_sliced_neighbour():
     labels = np.where(TRUE == 0, np.where(BLOBS[:, 0] > 0, "right", "left"), TRUE.astype(str))
     parted = cl.valleys(BLOBS, labels)["parted"]
     assert parted.dtype == bool and parted[parted].index.tolist() == ["1", "2"]
+
+
+def test_a_clear_cluster_is_parted_from_a_broad_heap_of_others():
+    digits = load_digits()
+    assert cl.valleys(digits.data, digits.target).loc[[0, 4, 6, 7], "parted"].all()
 
 
 def test_the_body_of_a_skewed_cloud_is_not_parted_from_its_tail():

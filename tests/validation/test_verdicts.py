@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.cluster import HDBSCAN, KMeans
 from sklearn.datasets import load_digits, load_wine, make_blobs, make_moons
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, completeness_score
 
 import courselib as cl
 from benchmarks import families
@@ -82,10 +82,11 @@ def test_unlike_units_are_standardised_and_the_second_look_is_allowed_for():
 
 
 @pytest.mark.slow
-def test_the_digits_are_found():
+def test_the_digits_have_gaps_and_those_cut_through_no_digit():
     digits = load_digits()
     report = cl.assess(digits.data)
-    assert finds(report, digits.target, 0.7) and "Gap found" in str(report)
+    assert "Gap found" in str(report) and report.clusters.nunique() > 5
+    assert completeness_score(digits.target, report.clusters) > 0.9
 
 
 def test_an_idle_column_adds_no_group():

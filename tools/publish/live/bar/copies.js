@@ -27,10 +27,11 @@ function receive({ data, target }) {
 
 export function shareCopies(session) {
   function exchange() {
-    if (session.session?.kernel?.status !== "idle") return;
+    const status = session.session?.kernel?.status;
+    if (status !== "idle" && status !== "busy") return;
     if (!sent.has(worker)) sent.set(worker, new Map());
     worker.addEventListener("message", receive);
-    worker.postMessage({ collect: true });
+    if (status === "idle") worker.postMessage({ collect: true }); // or a file may be half written
     send(worker, "");
   }
   session.statusChanged.connect(exchange);
