@@ -174,7 +174,8 @@ def _as_json(result: Evaluation) -> str:
 
 def _as_table(result: Evaluation) -> str:
     rows = [["Measure", *(result.columns if result.shape[1] > 1 else ["Value"]), "Better  Range"]]
-    for name, scores in result.iterrows():
+    for name in dict.fromkeys([*result.foremost, *result.index]):
+        scores = result.loc[name]
         reading = ""  # coverage is no measure
         if measure := CATALOGUE.get(name):
             better = "higher" if measure.higher_is_better else "lower"

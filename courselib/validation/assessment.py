@@ -121,4 +121,7 @@ def _with_clusters(prepared: Prepared, clusters: pd.Series, is_their_column: boo
     table = table.rename(columns={"cluster": old})
     positions = np.where(prepared.kept, np.cumsum(prepared.kept) - 1, -1)
     labels = clusters.array if prepared.kept.all() else clusters.convert_dtypes().array
-    return table.assign(cluster=labels.take(positions, allow_fill=True))
+    levels = table.columns.nlevels  # pivot_table makes two
+    name = ("cluster", *[""] * (levels - 1)) if levels > 1 else "cluster"
+    table[name] = labels.take(positions, allow_fill=True)
+    return table

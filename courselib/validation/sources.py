@@ -31,7 +31,8 @@ def prepared_from(source: Any, roles: dict[str, Any], options: dict[str, Any]) -
         source = pd.DataFrame(read_data(source).values).add_prefix("column ")
         unscaled = {"keep": list(source), **unscaled}
     if isinstance(source, pd.DataFrame):
-        table = source.copy()  # labels join the table, and so lose the rows that it loses
+        # Labels join the table, and so lose the rows that it loses.
+        table = source.set_axis(source.columns.to_flat_index(), axis=1).copy()
         for role, labellings in apart.items():
             for name, labels in labellings.items():
                 table[name] = _lined_up(labels, role, source.index)

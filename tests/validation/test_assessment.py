@@ -150,3 +150,12 @@ def test_one_cluster_gets_a_report_too():
 def test_bad_input_names_its_cause(source, options, cause):
     with pytest.raises(ValueError, match=cause):
         cl.assess(source, **options)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("clusters", [None, GROUPS])
+def test_a_table_with_two_header_levels_keeps_them(clusters):
+    table = pd.concat({"mean": BLOBS}, axis=1)
+    report = cl.assess(table, clusters=clusters)
+    assert report.table[["mean"]].equals(table)
+    assert report.table["cluster"].tolist() == GROUPS.tolist()
