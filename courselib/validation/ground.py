@@ -12,7 +12,7 @@ from courselib.score import UndefinedError
 from courselib.validation.clusterable import Points, sample
 from courselib.validation.links import Links
 
-MOST_ROWS = 2000
+MOST_ROWS, FEW_COLUMNS = 2000, 3
 FEW_DIRECTIONS, MANY_DIRECTIONS = 2, 50
 COARSE = 10  # a column with no more values than this is a scale
 UNEVEN = 3  # one step of a scale may be this many times the next, as in 1, 2, 5, 10
@@ -48,10 +48,11 @@ class Ground:
     notes: list[str]
 
 
-def ground_of(
-    points: Points, seed: int, groups: Partition | None = None, most: int = MOST_ROWS
-) -> Ground:
+def ground_of(points: Points, seed: int, groups: Partition | None = None, least: int = 0) -> Ground:
+    """A large table is sampled, to no fewer than `least` rows."""
     random = own_random(seed)
+    is_narrow = points.vectors.shape[1] <= FEW_COLUMNS  # so that neighbours are quick to find
+    most = max(least, 2 * MOST_ROWS if is_narrow else MOST_ROWS)
     rows, notes = sample(len(points), most, random, groups)
     if points.kind == "text":
         return Ground(rows, [Look(points.vectors[rows], None)], notes)
@@ -63,7 +64,7 @@ def ground_of(
     vectors = without_ties(vectors[kept], random)
     directions = principal_directions(vectors, MANY_DIRECTIONS)
     looks = [Look(vectors, directions)]
-    if directions.shape[1] > FEW_DIRECTIONS + 1:
+    if directions.shape[1] > FEW_COLUMNS:
         looks.append(Look(vectors, directions[:, :FEW_DIRECTIONS]))
     return Ground(rows[kept], looks, notes)
 

@@ -101,7 +101,7 @@ def _by_valleys(points: Points, test: GapTest, seed: int) -> Proposal:
             f"{cut.method} cut the rows into pieces, and those that touch were joined. That left "
             f"{cut.k:,} groups, the most that any method found with a gap round each."
         )
-    ground, clusters, gain = ground_of(points, seed, most=MOST_MIXED), groups.copy(), 0.0
+    ground, clusters, gain = ground_of(points, seed, least=MOST_MIXED), groups.copy(), 0.0
     with clusterer(None, seed):  # for its one thread, on which small fits are faster
         for group in range(groups.max() + 1):
             own = ground.looks[0].vectors[groups[ground.rows] == group]

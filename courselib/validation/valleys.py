@@ -13,7 +13,7 @@ from courselib.noise import are_noise
 from courselib.score import UndefinedError
 from courselib.validation.clusterable import read_points
 from courselib.validation.finding import Finding
-from courselib.validation.ground import MOST_ROWS, ground_of
+from courselib.validation.ground import ground_of
 from courselib.validation.joining import join, without_noise
 from courselib.validation.links import USUAL_LINKS, Links
 from courselib.views.formula import Math
@@ -45,7 +45,7 @@ def valleys(data: Any, clusters: Labels, *, metric: str | None = None, seed: int
         raise UndefinedError("A valley needs at least two clusters, apart from noise.")
     if is_real.sum() > MOST_CLUSTERS:
         raise ValueError(f"valleys takes up to {MOST_CLUSTERS} clusters, not {is_real.sum():,}.")
-    ground = ground_of(points, seed, groups, max(MOST_ROWS, ROWS_PER_CLUSTER * groups.k))
+    ground = ground_of(points, seed, groups, least=ROWS_PER_CLUSTER * groups.k)
     codes = np.where(is_real[groups.codes], groups.codes, NOISE)[ground.rows]
     tables = {look.links: _judged(look.links, codes, groups) for look in ground.looks}
     links = max(tables, key=lambda each: tables[each]["group"].max())

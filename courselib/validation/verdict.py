@@ -56,9 +56,10 @@ def _answer(view: Viewpoint, shown: int) -> str:
         return f"{_spelt(k).capitalize()} groups, clearly apart."
     if touching == k:
         return f"Probably {_spelt(k)} groups, which overlap."
+    say = _spelt if k < len(NUMBERS) else str  # all in words, or all in figures
     return (
-        f"Probably {_spelt(k)} groups: {_spelt(k - touching)} clearly apart, and "
-        f"{_spelt(touching)} that overlap."
+        f"Probably {say(k)} groups: {say(k - touching)} clearly apart, and "
+        f"{say(touching)} that overlap."
     )
 
 

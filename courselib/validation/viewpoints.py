@@ -13,7 +13,9 @@ from courselib.validation.proposal import Proposal, finest, propose
 from courselib.validation.structure import GapTest, StructureTest, tested
 from courselib.validation.valleys import can_be_parted, valleys
 
-ALIKE, UNLIKE = 2, 4  # the largest column's standard deviation over the smallest's
+# The largest column's standard deviation over the smallest's. Stretching a column thins out the
+# parts of a curve that run along it, so columns that are nearly alike are left alone.
+ALIKE = 3
 CLEARER = 1.2  # standardising also inflates idle columns, so it must earn its place
 LUCKY_SETS, MOST_CLASSES = 99, 12
 
@@ -39,8 +41,7 @@ def best_viewpoint(
     """Words come first if they are most of the columns. The first form that shows groups wins."""
     points = read_points(prepared, metric).named(prepared.names)
     may_scale &= (points.kind, points.metric) == ("numbers", "euclidean")
-    unlikeness = _unlikeness(points) if may_scale else 1
-    scaled = _standardised(points) if unlikeness > ALIKE else None
+    scaled = _standardised(points) if may_scale and _unlikeness(points) > ALIKE else None
     forms, words = [points], points.original.holds_words
     if metric is None and words.any() and not words.all():
         with_words = replace(points, table=points.original, kind="mixed", metric="gower")
@@ -57,12 +58,11 @@ def best_viewpoint(
     for form in forms:
         result, notes = test(form), []
         if may_scale and form is points:
-            is_scaled = False
-            why = "their spreads are alike" if scaled is None else "they show a gap as they stand"
-            if scaled is not None and (not result.beats_luck or unlikeness > UNLIKE):
+            is_scaled, why = False, "their spreads are alike"
+            if scaled is not None:
                 rival = test(scaled)
                 raw, standard = _clearness(points, result, given), _clearness(scaled, rival, given)
-                is_scaled, why = _is_better_scaled(raw, standard, unlikeness > UNLIKE)
+                is_scaled, why = _is_better_scaled(raw, standard)
                 form, result = (scaled, rival) if is_scaled else (form, result)
             notes.append(f"The numbers were {'' if is_scaled else 'not '}standardised: {why}.")
         if tries > 1:
@@ -73,12 +73,10 @@ def best_viewpoint(
     return seen[0]
 
 
-def _is_better_scaled(
-    raw: tuple[int, float], standard: tuple[int, float], unlike_units: bool
-) -> tuple[bool, str]:
+def _is_better_scaled(raw: tuple[int, float], standard: tuple[int, float]) -> tuple[bool, str]:
     (raw_k, raw_depth), (k, depth) = raw, standard
     if raw_k == k == 1:
-        return unlike_units, "their spreads " + ("differ widely" if unlike_units else "are alike")
+        return True, "their spreads differ widely"
     if (k, depth) > (raw_k, CLEARER * raw_depth):
         return True, "that shows the groups more clearly"
     return False, "that would show the groups no more clearly"

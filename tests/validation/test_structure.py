@@ -128,7 +128,7 @@ def test_copies_of_a_row_count_once_unless_the_scales_are_coarse():
 
 def test_a_large_table_is_sampled_and_says_so():
     test = cl.structure_test(np.random.default_rng(1).random((5000, 2)), rounds=1)
-    assert "sample of 2,000 of the 5,000 rows" in str(test)
+    assert "sample of 4,000 of the 5,000 rows" in str(test)
 
 
 @pytest.mark.parametrize(
