@@ -28,13 +28,15 @@ MOST_LEAK, LEAST_SHARE = 0.1, 0.2
 class Proposal:
     """Each row's cluster and its group. Gaps part the groups, and a group's clusters overlap.
 
-    With nothing `found`, the clusters may be only slices. `reasons` tells the story.
+    With nothing `found`, the clusters may be only slices. `reasons` tells the story. `has_more`
+    says that the data have more groups than may be proposed.
     """
 
     clusters: np.ndarray
     groups: np.ndarray
     found: bool
     reasons: list[str]
+    has_more: bool = False
 
     @property
     def k(self) -> int:
@@ -95,11 +97,14 @@ def finest(test: GapTest) -> Division | None:
 def _by_valleys(points: Points, test: GapTest, seed: int) -> Proposal:
     """The groups that gaps part, and then any clusters that overlap inside each."""
     groups, reasons = np.zeros(len(points), dtype=int), []
+    has_more = any(cut.k > MOST_PROPOSED for cut in test.passing())
     if cut := finest(test):
         groups = _spread(cut, points)
+        most = "the most that any method found with a gap round each"
+        limit = f"since a report proposes at most {MOST_PROPOSED}; some hold several"
         reasons.append(
             f"{cut.method} cut the rows into pieces, and those that touch were joined. That left "
-            f"{cut.k:,} groups, the most that any method found with a gap round each."
+            f"{cut.k:,} groups, {limit if has_more else most}."
         )
     ground, clusters, gain = ground_of(points, seed, least=MOST_MIXED), groups.copy(), 0.0
     with clusterer(None, seed):  # for its one thread, on which small fits are faster
@@ -114,7 +119,7 @@ def _by_valleys(points: Points, test: GapTest, seed: int) -> Proposal:
             f"{'In some of them, a' if cut else 'A'} Gaussian mixture fits clearly better than one "
             f"cloud: its BIC is lower by {gain:,.0f}, and the rows thin out between its centres."
         )
-    return Proposal(pd.factorize(clusters)[0], groups, bool(reasons), reasons)
+    return Proposal(pd.factorize(clusters)[0], groups, bool(reasons), reasons, has_more)
 
 
 def _best_guess(points: Points, test: GapTest) -> Proposal | None:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from courselib.messages import name_some, plural
-from courselib.validation.proposal import Proposal
+from courselib.validation.proposal import MOST_PROPOSED, Proposal
 from courselib.validation.scrutiny import Scrutiny
 from courselib.validation.structure import GapTest
 from courselib.validation.valleys import in_a_list
@@ -51,6 +51,8 @@ def _answer(view: Viewpoint, shown: int) -> str:
             what = "terms" if view.points.kind == "text" else "values"
             return f"No sign of separate groups, although some {what} go together."
         return "No sign of separate groups."
+    if proposal.has_more:
+        return f"More than {MOST_PROPOSED} groups, clearly apart."
     touching = sum(map(len, overlapping(proposal)))
     if not touching:
         return f"{_spelt(k).capitalize()} groups, clearly apart."

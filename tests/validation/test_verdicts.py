@@ -60,6 +60,18 @@ def test_many_clear_blobs_are_counted(side):
     assert report.clusters.nunique() == side**2 and finds(report, groups)
 
 
+@pytest.mark.slow
+def test_more_groups_than_may_be_proposed_are_not_counted_as_fifty():
+    report = cl.assess(make_blobs(1500, 8, centers=60, random_state=0)[0])
+    assert answer(report) == "More than 50 groups, clearly apart."
+    assert report.clusters.nunique() <= 50 and "some hold several" in str(report)
+
+
+def test_an_s_is_not_stretched_into_two_groups():
+    s_curve = families.STRUCTURELESS["An S"]
+    assert [answer(cl.assess(s_curve(rng(seed), 500))) for seed in range(3)] == [NONE] * 3
+
+
 def test_overlapping_groups_are_reported_without_the_word_gap():
     blobs, groups = make_blobs(1000, centers=[[0, 0], [3.2, 0]], random_state=0)
     report = cl.assess(blobs)
