@@ -6,7 +6,9 @@ from tests.support.lessons import code_cells
 from tools.browser import PATIENCE, record_outside_requests
 
 LATEX = re.compile(r"\$\$|\$\S[^$\n]*\$|\\[A-Za-z]{2,}|\\[(\[]")
-WIDGET_REPR = re.compile(r"^(?:[A-Z][a-z]*){2,}(?::\s|\(children=)|Error displaying widget", re.M)
+WIDGET_REPR = re.compile(
+    r"^(?:[A-Z][a-z]*)+[A-Z][a-z]+(?::\s|\(children=)|Error displaying widget", re.M
+)
 
 # The words that a reader sees as prose: neither code nor a drawn formula.
 PROSE = """root => {

@@ -85,7 +85,7 @@ def test_a_lesson_runs_from_a_stand_in_for_the_cdn_over_plain_http(pyodide, brow
         reader.upload("mine.csv", "x,town\n0,Évry\n2,Évry\n10,b\n14,b\n".encode("cp1252"))
         assert reader.run(AWAIT_THE_COPY) == "True\n"
         own = 't = cl.read_table("mine.csv"); print(float(cl.sse(t[["x"]], t.town)), t.town[0])'
-        assert reader.run(own) == "10.0 Évry\n"
+        assert reader.run(own).endswith("\n10.0 Évry\n")  # after the note on its encoding
         assert reader.run('import PIL, pygments; t.to_csv("out.csv"); print("done")') == "done\n"
         reader.page.wait_for_function(IS_STORED, arg="out.csv")
         assert "Évry".encode() in reader.files(r"out\.csv")["out.csv"]
