@@ -18,7 +18,7 @@ from courselib.files.notices import MixedColumnWarning, TableWarning, as_list, w
 from courselib.files.reading import read_by_line
 from courselib.files.selection import Selection
 from courselib.files.terms import count_terms
-from courselib.messages import name_some
+from courselib.messages import name_some, plural
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -166,7 +166,7 @@ def _prepare_table(
         data = standardised(unscaled, notes)
     else:
         data = unscaled
-    notes.insert(0, f"{len(index):,} rows." if terms is None else _summary(data))
+    notes.insert(0, f"{plural(len(index), 'row')}." if terms is None else _summary(data))
     actual = None if classes is None else classes.iloc[:, 0]
     metric = "cosine" if columns.is_embedded else None
     return Prepared(

@@ -12,12 +12,14 @@ import pandas as pd
 from courselib.files.preparation import Prepared
 from courselib.labels import Partition, read_labels
 from courselib.messages import name_some, require_count
+from courselib.score import UndefinedError
 from courselib.validation import wording
 from courselib.validation.passages import Passage, save_page
 from courselib.validation.proposal import exactly
 from courselib.validation.recurrence import MOST_CLUSTERS
 from courselib.validation.scrutiny import scrutinise
 from courselib.validation.sources import prepared_from
+from courselib.validation.structure import FEWEST_ROWS
 from courselib.validation.valleys import can_be_parted, valleys
 from courselib.validation.viewpoints import best_viewpoint
 
@@ -40,6 +42,9 @@ def assess(
     ("euclidean", "cosine" or "gower"), it decides those from the data.
     """
     prepared = prepared_from(source, {"clusters": clusters, "classes": classes}, preparing)
+    if (n := len(prepared.names)) < FEWEST_ROWS:
+        gaps = " ".join(note for note in prepared.notes if "gaps" in note)
+        raise UndefinedError(f"A report needs at least {FEWEST_ROWS} rows, not {n}. {gaps}".strip())
     given = _given(prepared, k)
     known = None if prepared.classes is None else _in_order(prepared.classes)
     may_scale = not isinstance(source, Prepared) and "standardise" not in preparing

@@ -10,6 +10,7 @@ from courselib.algebra.centroids import Centred
 from courselib.algebra.distances import squared_distances
 from courselib.algebra.vectors import dense, scale_rows, squared_lengths
 from courselib.labels import read_labels
+from courselib.validation.categories import across_categories
 from courselib.validation.clusterable import Points, sample
 from courselib.validation.ground import MOST_ROWS, ground_of
 from courselib.validation.how_many import choose_k
@@ -57,7 +58,10 @@ def propose(points: Points, test: StructureTest, slices: int | None, seed: int) 
         found = _by_valleys(points, test, seed)
         return found if found.found else _best_guess(points, test) or _sliced(points, slices, seed)
     sliced = _sliced(points, slices, seed)
-    return _judged(points, sliced, seed) if test.beats_luck and sliced.k > 1 else sliced
+    if not test.beats_luck:
+        return sliced
+    kinds = sliced if points.kind == "text" else _beyond_one_column(points, sliced)
+    return _judged(points, kinds, seed) if kinds.k > 1 else sliced
 
 
 def exactly(k: int, points: Points, test: StructureTest, proposal: Proposal, seed: int) -> Proposal:
@@ -152,6 +156,15 @@ def _sliced(points: Points, k: int | None, seed: int) -> Proposal:
         why = f"the silhouette's choice from 2 to {ks[-1]}"
     clusters = k_means_of_all(points, k, seed)
     return Proposal(clusters, clusters * 0, False, [f"k-means made {clusters.max() + 1:,}, {why}."])
+
+
+def _beyond_one_column(points: Points, sliced: Proposal) -> Proposal:
+    """Nothing lies between "yes" and "no", so any such column would double the groups."""
+    clusters = across_categories(points.table, sliced.clusters)
+    if clusters.max() + 1 == sliced.k:
+        return sliced
+    reason = f"Those that only one column tells apart were joined, which left {clusters.max() + 1}."
+    return Proposal(clusters, clusters * 0, False, [*sliced.reasons, reason])
 
 
 def _judged(points: Points, sliced: Proposal, seed: int) -> Proposal:

@@ -68,10 +68,10 @@ def _answer(view: Viewpoint, shown: int) -> str:
 def _on_made(view: Viewpoint, one: Scrutiny, made: Proposal) -> Iterator[str]:
     if made.found:
         if sets := overlapping(made):
-            yield (
-                f"Clusters {'; and '.join(map(in_a_list, sets))} overlap, so a row near their "
-                "border could belong to either."
-            )
+            first, *others = map(in_a_list, sets)
+            yield f"Clusters {first} overlap, so a row near their border could belong to either."
+            if others:
+                yield f"So do {'; '.join(others)}."
         else:
             yield "Few rows lie between any of them and its neighbours, by any path."
     elif one.valleys is not None:

@@ -119,6 +119,12 @@ def test_the_picture_is_in_the_users_units():
     assert (axes.get_xlabel(), drawn[:, 0].max()) == ("x", 1000 * BLOBS["x"].max() + 5000)
 
 
+def test_too_few_whole_rows_are_blamed_on_the_column_with_the_gaps():
+    table = BLOBS.assign(rare=pd.Series([1.5, 2.5]))
+    with pytest.warns(cl.TableWarning), pytest.raises(ValueError, match=r"not 2\..*Ignore 'rare'"):
+        cl.assess(table)
+
+
 def test_one_cluster_gets_a_report_too():
     report = cl.assess(cl.prepare(BLOBS[:12]), clusters=[0] * 12)
     assert "has 1 cluster." in said(report) and "no value" in said(report, "misfits")

@@ -122,6 +122,27 @@ def test_unrelated_words_and_numbers_make_no_group():
     assert answer(cl.assess(table.assign(sex=["f", "m"] * 75))) == NONE
 
 
+@pytest.mark.parametrize("values", [("yes", "no"), (1, 0)])
+@pytest.mark.parametrize("n", [200, 1000])
+def test_the_combinations_of_a_few_categories_are_no_groups(n, values):
+    table = pd.DataFrame(np.where(families.correlated(rng(), n, columns=3) > 0, *values))
+    assert answer(cl.assess(table)).startswith("No sign")
+
+
+def test_a_category_that_goes_with_a_number_is_no_group():
+    random = rng()
+    age = random.uniform(18, 70, 400)
+    married = np.where(age + random.normal(0, 20, 400) > 40, "yes", "no")
+    table = pd.DataFrame({"age": age, "married": married, "sex": random.choice(["f", "m"], 400)})
+    assert answer(cl.assess(table)).startswith("No sign")
+
+
+def test_each_set_of_overlapping_clusters_is_named():
+    pair = make_blobs(1600, centers=[[0, 0], [3, 0]], random_state=0)[0]
+    said = " ".join(cl.assess(np.r_[pair, pair[::-1] + 30]).sections["verdict"].parts)
+    assert "Clusters 0 and 1 overlap" in said and "So do 2 and 3." in said
+
+
 def test_the_penguins_are_three_with_no_hint():
     report = cl.assess(cl.example_path("penguins.csv"))
     assert answer(report) == "Probably three groups: one clearly apart, and two that overlap."
