@@ -13,8 +13,8 @@ from benchmarks.report import row, start_table
 
 MOST_FALSE_ALARMS, LEAST_POWER = 0.10, 0.90
 LEAST_PARTED, MOST_SLICES_PARTED = 0.95, 0.05
-ROWS, CURVED_ROWS = 200, (300, 500)
-TRIALS, POWER_TRIALS, REPORTS = 100, 30, 50
+ROWS, FEW_ROWS, CURVED_ROWS = 200, 60, (300, 500)
+TRIALS, POWER_TRIALS, VALLEY_TRIALS = 100, 30, 400
 CURVES = "An even ring", "Half a ring", "An arc in 10 dimensions", "An S", "A swiss roll"
 CLOUDS = "Uniform line", "Uniform square", "Correlated normal", "Skewed: log-normal", "An even ring"
 OTHER_SIZES = {30: ["Uniform square"], 1000: ["Uniform triangle", "A swiss roll"]}
@@ -24,6 +24,13 @@ def rejections(family: Family, trials: int, n: int = ROWS) -> int:
     """Every ten trials share a seed, and so their references, which take most of the time."""
     sets = (family(np.random.default_rng([n, trial]), n) for trial in range(trials))
     return sum(cl.structure_test(data, seed=t // 10).beats_luck for t, data in enumerate(sets))
+
+
+def reports_of_groups(family: Family, n: int) -> int:
+    """On the same data and seeds as `rejections`, so any excess is groups said to overlap."""
+    sets = (family(np.random.default_rng([n, trial]), n) for trial in range(TRIALS))
+    reports = (cl.assess(data, seed=t // 10) for t, data in enumerate(sets))
+    return sum("No sign" not in str(report.sections["verdict"]) for report in reports)
 
 
 def parted(family: Family, n: int, trials: int) -> tuple[int, int]:
@@ -63,9 +70,10 @@ def run(rounds: int) -> bool:
 
     start_table("assess reports groups, apart or overlapping", "Data", "Rows", "Reports")
     for name in CURVES:
-        sets = (STRUCTURELESS[name](np.random.default_rng(t), ROWS) for t in range(REPORTS))
-        count = sum("No sign" not in str(cl.assess(data).sections["verdict"]) for data in sets)
-        report(name, ROWS, count, REPORTS, count <= MOST_FALSE_ALARMS * REPORTS)
+        count = reports_of_groups(STRUCTURELESS[name], ROWS)
+        report(name, ROWS, count, TRIALS, count <= MOST_FALSE_ALARMS * TRIALS)
+    for name in CURVES:  # no bound: so few rows of a curve do look like clouds
+        report(name, FEW_ROWS, reports_of_groups(STRUCTURELESS[name], FEW_ROWS), TRIALS)
 
     start_table("Power: at least 90%", "Data", "Rows", "Found")
     for name, family in TO_FIND.items():
@@ -75,13 +83,14 @@ def run(rounds: int) -> bool:
         count = rejections(lambda r, n, shape=shape: shape(r, n)[0], POWER_TRIALS, 500)
         report(name, 500, count, POWER_TRIALS, count >= LEAST_POWER * POWER_TRIALS)
 
-    start_table("valleys: parted in 100", "Data", "Rows", "True clusters", "Any k-means slice")
+    title = f"valleys: parted in {VALLEY_TRIALS}"
+    start_table(title, "Data", "Rows", "True clusters", "Any k-means slice")
     clouds = {name: lambda r, n, name=name: (STRUCTURELESS[name](r, n), None) for name in CLOUDS}
     for name, family in (SHAPES | clouds).items():
         for n in CURVED_ROWS if name in SHAPES else [ROWS]:
-            true, slices = parted(family, n, TRIALS)
-            is_found = name in clouds or true >= LEAST_PARTED * TRIALS
-            met.append(is_found and slices <= MOST_SLICES_PARTED * TRIALS)
+            true, slices = parted(family, n, VALLEY_TRIALS)
+            is_found = name in clouds or true >= LEAST_PARTED * VALLEY_TRIALS
+            met.append(is_found and slices <= MOST_SLICES_PARTED * VALLEY_TRIALS)
             found = "" if name in clouds else str(true)
             row(name, f"{n:,}", found, f"{slices}" + ": **missed**" * (not met[-1]))
 
