@@ -1,4 +1,6 @@
-"""Clusters that differ in one column alone are that column's categories, and not groups."""
+"""Clusters that differ in one column of categories alone are just those categories, not groups."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,7 @@ ALONE = 0.75  # one column's share of the squared distance between two centroids
 
 
 def across_categories(table: Table, codes: np.ndarray) -> np.ndarray:
-    """Each row's cluster, once those that only one column tells apart are joined.
+    """Each row's cluster, once those that only one category tells apart are joined.
 
     >>> from courselib.table import read_data
     >>> table = read_data({"likes": list("aabb"), "buys": list("xxyy"), "sex": list("fmfm")})
@@ -19,15 +21,19 @@ def across_categories(table: Table, codes: np.ndarray) -> np.ndarray:
     from scipy.sparse.csgraph import connected_components
     from scipy.spatial.distance import pdist, squareform
 
-    columns = (column for _, column in pd.DataFrame(table.values).items())
-    parts = np.array([pdist(_centroids(column, codes), "sqeuclidean") for column in columns])
-    is_alone = parts.max(axis=0) > ALONE * parts.sum(axis=0)
+    gower: Any = table.metric("gower")
+    columns = pd.DataFrame(table.points(gower))  # numbers from 0 to 1, and then the words' codes
+    is_word = columns.columns >= columns.shape[1] - gower.words
+    parts = np.array(
+        [pdist(_centroids(columns[at], is_word[at], codes), "sqeuclidean") for at in columns]
+    )
+    is_category = is_word | (columns.nunique() == 2).to_numpy()  # a gap in a measurement is real
+    is_alone = (parts[is_category] > ALONE * parts.sum(axis=0)).any(axis=0)
     return connected_components(squareform(is_alone))[1][codes]
 
 
-def _centroids(column: pd.Series, codes: np.ndarray) -> pd.DataFrame:
-    """On Gower's scale: a column's extremes are 1 apart, and so are two different words."""
-    if column.dtype.kind not in "iufmM":
-        return pd.crosstab(codes, column.factorize()[0], normalize="index") / 2**0.5
-    scaled = (column - column.min()) / (column.max() - column.min())
-    return scaled.astype(float).fillna(0).groupby(codes).mean().to_frame()
+def _centroids(column: pd.Series, is_word: bool, codes: np.ndarray) -> pd.DataFrame:
+    """Two different words are 1 apart, as a number's extremes are."""
+    if is_word:
+        return pd.crosstab(codes, column.fillna(-1), normalize="index") / 2**0.5
+    return column.fillna(column.mean()).fillna(0).groupby(codes).mean().to_frame()

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.cluster import HDBSCAN, KMeans
 from sklearn.datasets import load_digits, load_wine, make_blobs, make_moons
-from sklearn.metrics import adjusted_rand_score, completeness_score
+from sklearn.metrics import adjusted_rand_score, completeness_score, homogeneity_score
 
 import courselib as cl
 from benchmarks import families
@@ -135,6 +135,15 @@ def test_a_category_that_goes_with_a_number_is_no_group():
     married = np.where(age + random.normal(0, 20, 400) > 40, "yes", "no")
     table = pd.DataFrame({"age": age, "married": married, "sex": random.choice(["f", "m"], 400)})
     assert answer(cl.assess(table)).startswith("No sign")
+
+
+def test_a_gap_in_one_measurement_is_no_category():
+    random, groups = rng(), np.arange(200) % 2
+    words = np.where(random.random((200, 2)) < 0.7 + 0.28 * groups[:, None], "a", "b")
+    table = pd.DataFrame(words, columns=["v", "w"]).assign(x=20 * groups + random.normal(size=200))
+    report = cl.assess(table, metric="gower")
+    assert "No sign" not in answer(report)
+    assert homogeneity_score(groups, report.clusters) > 0.9
 
 
 def test_each_set_of_overlapping_clusters_is_named():
