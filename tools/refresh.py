@@ -10,6 +10,9 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from traitlets.config import Config
+
+from courselib.instructor.sockets import socket_files
 
 LESSONS = Path(__file__).parents[1] / "notebooks"
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -23,7 +26,11 @@ def refresh(path: Path) -> str:
     before = path.read_text(encoding="utf-8")
     notebook = nbformat.reads(before, as_version=4)
     NotebookClient(
-        notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
+        notebook,
+        config=Config(KernelManager=socket_files()),
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
     ).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:

@@ -8,6 +8,7 @@ from traitlets.config import Config
 from courselib.instructor.grading.execution import PATIENCE, Examine
 from courselib.instructor.grading.feedback import FeedbackExporter
 from courselib.instructor.grading.repair import Repair
+from courselib.instructor.sockets import socket_files
 
 
 def apply_settings(config: Config) -> None:
@@ -21,5 +22,6 @@ def apply_settings(config: Config) -> None:
     config.Execute.shutdown_kernel = "immediate"  # a kernel stuck in a loop ignores a request
     config.Execute.startup_timeout = PATIENCE
     config.Execute.iopub_timeout = 60  # a flood of output takes a while to arrive and be cut
+    config.KernelManager.update(socket_files())
     if zmq.has("curve"):  # a kernel that is not encrypted prints a warning for every submission
         config.KernelManager.transport_encryption = "auto"

@@ -1,8 +1,11 @@
 """What a submission's code can and cannot do to its own marks, in a real kernel."""
 
+import os
 import re
+import socket
 
 import pytest
+from jupyter_client.connect import LocalPortCache
 
 from courselib.datasets.bundle import NOTEBOOKS
 from courselib.instructor.grading.flags import account_of
@@ -13,6 +16,8 @@ from tests.support.homework import (
     feedback,
     graded_cell,
     hand_in,
+    hand_in_quiz,
+    homework,
     make_course,
     quiz_cells,
     read,
@@ -123,6 +128,19 @@ def test_only_the_students_code_is_timed(tmp_path):
     cell(notebook, "answer").source = "x = 1\ndef f():\n    while True:\n        pass"
     hand_in(course, "s001", "quiz", notebook)
     assert regrade(course) == {"s001": ("1", "cell function timed out, perhaps in an endless loop")}
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="there are no socket files")
+def test_a_port_that_another_program_takes_costs_no_mark(tmp_path, monkeypatch):
+    course = make_course(tmp_path)
+    hand_in_quiz(course, "s001")
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = other.getsockname()[1]
+        monkeypatch.setattr(LocalPortCache, "find_available_port", lambda *_: port)
+        monkeypatch.setattr(LocalPortCache, "return_port", lambda *_: None)
+        assert regrade(course) == {"s001": ("6", "")}
+        assert homework("key", course, "s001") == 0
 
 
 @pytest.mark.slow

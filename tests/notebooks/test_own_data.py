@@ -3,8 +3,10 @@
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from traitlets.config import Config
 
 import courselib as cl
+from courselib.instructor.sockets import socket_files
 from tests.support.lessons import code_cells, lesson, read, shown_text
 
 
@@ -42,5 +44,6 @@ def test_the_template_runs_when_only_its_path_is_changed(tmp_path, make, expecte
     notebook = read(lesson(10))
     (setting,) = (cell for cell in code_cells(notebook) if cell.source.startswith("PATH ="))
     setting.source = f"PATH = {str(make(tmp_path))!r}"
-    nbformat.write(NotebookClient(notebook).execute(), tmp_path / "ran.ipynb")
+    client = NotebookClient(notebook, config=Config(KernelManager=socket_files()))
+    nbformat.write(client.execute(), tmp_path / "ran.ipynb")
     assert expected in shown_text(tmp_path / "ran.ipynb")
