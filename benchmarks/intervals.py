@@ -13,7 +13,7 @@ import courselib as cl
 from benchmarks.report import row, start_table
 from courselib.measures.catalogue import CATALOGUE
 
-LEAST_COVERAGE, LEAST_IN_ONE_CASE, MOST_FALSE_WINNERS = 0.93, 0.80, 0.10
+LEAST_COVERAGE, LEAST_IN_ONE_CASE, MOST_FALSE_WINNERS = 0.93, 0.85, 0.10
 TRIALS, HALVES, ENDLESS = 50, 40, 2_000_000
 MEASURES = {
     name: partial(entry.function, positive=0) if entry.takes("positive") else entry.function
@@ -76,6 +76,7 @@ CASES = [
     Case(200, 4, (4, 0.3), (4, 0)),
     Case(300, 5, (20, 0.3), (5, 0.3)),
     Case(1000, 4, (8, 0.6), (4, 0.6)),
+    Case(300, 3, (3, 0), (12, 0)),
 ]
 
 

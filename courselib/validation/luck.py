@@ -164,8 +164,12 @@ class Difference(Finding):
         self.draws = self.observed + errors.ravel()[: w.rounds]
         w.error, w.t = np.sqrt(np.mean(errors**2)), t.ppf(1 - LEVEL / 2, min(len(halves), w.n - 1))
         # Few documents lift many scores, and fewer still lift them more. That shows by how much.
-        w.lift = (halves.mean() - self.observed) / GROWTH
-        ends = np.sort([self.observed, self.observed - w.lift]) + w.t * w.error * np.array([-1, 1])
+        lifts = (halves.mean(axis=1) - self.observed) / GROWTH
+        w.lift = lifts.mean()
+        # The lift is an estimate too, so its end of the interval is less sure, unless it is slight.
+        w.lifted_error = np.hypot(w.error, min(lifts.std(), 2 * abs(w.lift)))
+        side = np.copysign(w.t, w.lift)
+        ends = self.observed + np.sort([side * w.error, -w.lift - side * w.lifted_error])
         widest = w.measure.high - w.measure.low
         self.low, self.high = ends.clip(-widest, widest).round(DIGITS).tolist()
 
@@ -209,7 +213,9 @@ class Difference(Finding):
             ),
             (
                 f"Cover the difference with and without the lift, and {w.t:.2f} errors more at "
-                "each end. A winner needs 0 to be outside, and to beat its own labels shuffled.",
+                "each end. The lift itself varies from split to split, which brings the error at "
+                f"its end to {w.lifted_error:.4f}. A winner needs 0 to be outside, and to beat its "
+                "own labels shuffled.",
                 f"From {self.low:z.4f} to {self.high:z.4f}",
             ),
         ]

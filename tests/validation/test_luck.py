@@ -110,3 +110,10 @@ def test_the_interval_allows_for_what_few_documents_add_to_a_random_score():
     found = cl.difference(TEN, TEN, dealt, "accuracy", rounds=99)
     assert found.observed < 0.8 < 0.9 < found.high  # on endless documents it is 1 - 1/10
     assert "lift" in str(cl.explain(found))
+
+
+def test_the_interval_of_two_random_clusterings_holds_0_although_one_has_more_clusters():
+    """On endless documents both have the accuracy 1/3."""
+    draws = np.random.default_rng(0).integers([[3], [3], [12]], size=(100, 3, 300))
+    found = [cl.difference(*labels, "accuracy", rounds=40) for labels in draws]
+    assert sum(each.low <= 0 <= each.high for each in found) >= 90
