@@ -18,7 +18,7 @@ from courselib.files.notices import MixedColumnWarning, TableWarning, as_list, w
 from courselib.files.reading import read_by_line
 from courselib.files.selection import Selection
 from courselib.files.terms import count_terms
-from courselib.messages import name_some, plural
+from courselib.messages import Remark, name_some, plural
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -206,7 +206,8 @@ def _complete(gaps: pd.DataFrame, keep_all: bool, notes: list[str]) -> np.ndarra
     if keep_all or complete.all():
         return np.ones(n, dtype=bool)
     columns = name_some(gaps.columns[gaps.any()].unique())
-    notes.append(f"Left out {n - complete.sum():,} of {n:,} rows, for gaps in {columns}.")
+    left_out = f"Left out {n - complete.sum():,} of {n:,} rows, for gaps in {columns}."
+    notes.append(Remark(left_out, topic="lost rows"))
     return complete
 
 

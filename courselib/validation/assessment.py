@@ -43,8 +43,10 @@ def assess(
     """
     prepared = prepared_from(source, {"clusters": clusters, "classes": classes}, preparing)
     if (n := len(prepared.names)) < FEWEST_ROWS:
-        gaps = " ".join(note for note in prepared.notes if "gaps" in note)
-        raise UndefinedError(f"A report needs at least {FEWEST_ROWS} rows, not {n}. {gaps}".strip())
+        why = [note for note in prepared.notes if getattr(note, "topic", "") == "lost rows"]
+        raise UndefinedError(
+            " ".join([f"A report needs at least {FEWEST_ROWS} rows, not {n}.", *why])
+        )
     given = _given(prepared, k)
     known = None if prepared.classes is None else _in_order(prepared.classes)
     may_scale = not isinstance(source, Prepared) and "standardise" not in preparing
@@ -60,7 +62,7 @@ def assess(
         if made is None or (k is not None and view.proposal.found and not made.found):
             judged = valleys(points, labels, seed=seed) if can_be_parted(labels) else None
         is_apart = judged["parted"].all() if judged is not None else bool(made and made.is_apart)
-        found.append(scrutinise(points, name, labels, judged, known, is_apart, seed))
+        found.append(scrutinise(view.scored, name, labels, judged, known, is_apart, seed))
 
     first = next(iter(clusterings.values()))
     labelled = pd.Series(first.names[first.codes], prepared.names, name="cluster")

@@ -69,6 +69,19 @@ class Points:
         )
         return replace(self.table, values=own[self.table.columns].to_numpy(float))
 
+    def measurements(self) -> "Points | None":
+        """The numbers alone, if categories stand beside them: words, or columns of two values."""
+        if self.kind not in ("numbers", "mixed") or self.metric == "cosine":
+            return None
+        names = self.table.columns[~self.table.holds_words]
+        numbers = self.vectors[:, : len(names)]  # Gower's vectors begin with them
+        values = pd.DataFrame(numbers).nunique().to_numpy()
+        if values.max() <= 2 or (self.kind == "numbers" and 2 not in values):
+            return None
+        table = Table(numbers[:, values > 2], names[values > 2], self.table.index)
+        notes = ["This used the measurements alone, and no column of words or of two values."]
+        return Points(table, "numbers", "euclidean", self.original, notes)
+
     def holding(self, values: Any) -> "Points":
         """Other rows of the same kind."""
         table = Table(values, pd.RangeIndex(values.shape[1]), None)

@@ -1,6 +1,6 @@
 """`structure_test`: do the data hold anything that data without clusters would not?"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -43,14 +43,20 @@ def structure_test(
     For numbers the test is of the deepest valley, as `valleys` measures it. The search cuts the
     rows into pieces, by k-means for each k in `ks` if that is given, and joins those that touch.
     For sparse text, 0/1 tables and tables of words it is of how alike the rows of a cluster are,
-    which shows that attributes go together and not that there is a gap.
+    which shows that attributes go together and not that there is a gap. With `metric="gower"`,
+    words beside numbers get both tests: for a gap in the numbers, and failing that the other.
     The result has `p_value`, `beats_luck`, `observed`, `reference`, and `as_good` of `rounds`.
 
     >>> structure_test(np.r_[0:40, 100:140] / 10, ks=[2]).p_value
     0.01
     """
     require_count("rounds", rounds)
-    return tested(read_points(data, metric), ks, rounds, seed)
+    points = read_points(data, metric)
+    if points.kind != "mixed" or (numbers := points.measurements()) is None:
+        return tested(points, ks, rounds, seed)
+    ks = list(ks) if isinstance(ks, Iterator) else ks  # it is read twice
+    gap = tested(numbers, ks, rounds, seed, tries=2)
+    return gap if gap.beats_luck else tested(points, ks, rounds, seed, tries=2)
 
 
 def tested(
@@ -70,7 +76,7 @@ def _test_for_gap(points: Points, ks: Any, rounds: int, seed: int, tries: int) -
     lines = [by_luck(n, seed, each) for each in tracked(range(rounds * tries), "Trying luck")]
     return GapTest(
         max((cut.depth for cut in cuts), default=0.0), np.reshape(lines, (rounds, -1)).max(axis=1),
-        points.notes + ground.notes + _few(n), recipe=LINE, ground=ground, cuts=cuts,
+        points.notes + ground.notes + _few(n), recipe=LINE, cuts=cuts,
     )  # fmt: skip
 
 

@@ -18,16 +18,24 @@ from courselib.validation.valleys import can_be_parted, valleys
 ALIKE = 3
 CLEARER = 1.2  # standardising also inflates idle columns, so it must earn its place
 LUCKY_SETS, MOST_CLASSES = 99, 12
+IDLE_CATEGORIES = (
+    "Columns of words or of two values show no more groups than the measurements do, so they "
+    "do not place the rows. They still count in the measures, and may blur them."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Viewpoint:
-    """The data in one form, what was found there, and a sentence on why that form was chosen."""
+    """The data in one form, what was found there, and a sentence on why that form was chosen.
+
+    `scored` is what the measures get: the same form, with any categories that it set aside.
+    """
 
     points: Points
     test: StructureTest
     proposal: Proposal
     notes: list[str]
+    scored: Points
 
 
 def best_viewpoint(
@@ -46,7 +54,8 @@ def best_viewpoint(
     if metric is None and words.any() and not words.all():
         with_words = replace(points, table=points.original, kind="mixed", metric="gower")
         forms.insert(0 if words.mean() > 0.5 else 1, with_words)
-    tries = len(forms) + (scaled is not None)
+    has_categories = points.measurements() is not None
+    tries = len(forms) + (scaled is not None) + has_categories
     slices = classes.k if classes is not None and 1 < classes.k <= MOST_CLASSES else None
 
     rounds = LUCKY_SETS if tries * len(points) <= MOST_ROWS else LUCKY_SETS // 2  # for speed
@@ -67,10 +76,23 @@ def best_viewpoint(
             notes.append(f"The numbers were {'' if is_scaled else 'not '}standardised: {why}.")
         if tries > 1:
             notes.append(f"The test allows for {tries} ways of looking at the table.")
-        seen.append(Viewpoint(form, result, propose(form, result, slices, seed), notes))
+        seen.append(Viewpoint(form, result, propose(form, result, slices, seed), notes, form))
         if seen[-1].proposal.found:
-            return seen[-1]
-    return seen[0]
+            break
+    view = seen[-1] if seen[-1].proposal.found else seen[0]
+    # By Gower's distance, categories can also merge the groups that it does find.
+    may_be_hidden = has_categories and (metric == "gower" or not view.proposal.found)
+    if may_be_hidden and (numbers := view.points.measurements()):
+        return _past_categories(view, numbers, test(numbers), seed)
+    return view
+
+
+def _past_categories(view: Viewpoint, numbers: Points, test: StructureTest, seed: int) -> Viewpoint:
+    """Idle categories cut the rows into many small heaps, which can hide any gap in the numbers."""
+    proposal = propose(numbers, test, 1, seed)
+    if not proposal.found or (view.proposal.found and view.proposal.k > proposal.separate):
+        return view
+    return Viewpoint(numbers, test, proposal, [*view.notes, IDLE_CATEGORIES], view.scored)
 
 
 def _is_better_scaled(raw: tuple[int, float], standard: tuple[int, float]) -> tuple[bool, str]:

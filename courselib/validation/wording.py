@@ -42,8 +42,8 @@ def sections(
     found: list[Scrutiny],
     made: Proposal | None,
 ) -> dict[str, Passage]:
-    points, shown = view.points, shown_apart(view, found)
-    if points.metric == "gower":
+    scored, shown = view.scored, shown_apart(view, found)
+    if scored.metric == "gower":
         notes = without_unused_words(notes)
     drawn = {str(one.name): labels for one, labels in zip(found, clusterings, strict=True)}
 
@@ -57,7 +57,7 @@ def sections(
         "verdict": Passage("Verdict", *verdict(view, found, made)),
         "clusters": Passage(
             "Each cluster",
-            partial(_scatter, points, drawn),
+            partial(_scatter, view.points, drawn),
             *each(partial(_clusters, made=made)),
             *_reading_clusters(found),
         ),
@@ -65,7 +65,7 @@ def sections(
             "What went in",
             *notes,
             *view.notes,
-            DISTANCES.get(points.kind, DISTANCES[points.metric]),
+            DISTANCES.get(scored.kind, DISTANCES[scored.metric]),
         ),
         "structure": Passage("Are there clusters at all?", *_structure(view, shown)),
         "k": Passage("How many?", *_how_many(view, shown, made)),
@@ -179,7 +179,7 @@ def _misfits(one: Scrutiny) -> Iterator[Part]:
     if one.misfits is None:
         yield "The silhouette has no value for one cluster, or for clusters of one row each."
     elif not one.is_round and one.is_apart:
-        yield "These clusters are not round, so the silhouette cannot tell which rows fit badly."
+        yield "By this distance the clusters are not round, so the silhouette cannot name misfits."
     else:
         yield from [*one.misfits.summary(), *one.misfits.notes]
 

@@ -121,7 +121,7 @@ def test_the_picture_is_in_the_users_units():
 
 def test_too_few_whole_rows_are_blamed_on_the_column_with_the_gaps():
     table = BLOBS.assign(rare=pd.Series([1.5, 2.5]))
-    with pytest.warns(cl.TableWarning), pytest.raises(ValueError, match=r"not 2\..*Ignore 'rare'"):
+    with pytest.warns(cl.TableWarning), pytest.raises(ValueError, match=r"not 2\..*gaps in 'rare'"):
         cl.assess(table)
 
 

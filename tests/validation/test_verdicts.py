@@ -1,5 +1,7 @@
 """What `assess` makes of data whose groups are known, given no hints."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -144,6 +146,44 @@ def test_a_gap_in_one_measurement_is_no_category():
     report = cl.assess(table, metric="gower")
     assert "No sign" not in answer(report)
     assert homogeneity_score(groups, report.clusters) > 0.9
+
+
+@pytest.fixture(scope="module")
+def blobs_and_idle_words():
+    numbers, groups = make_blobs(150, centers=9 * families.CORNERS, random_state=0)
+    words = pd.DataFrame(rng().choice(["yes", "no"], (150, 3)), columns=["a", "b", "c"])
+    words["c"] = words["c"] == "yes"
+    return words.assign(height=numbers[:, 0], width=numbers[:, 1], wheels=4), groups
+
+
+def test_idle_words_hide_no_gap_from_a_report_by_gower(blobs_and_idle_words):
+    table, groups = blobs_and_idle_words
+    report = cl.assess(table, metric="gower")
+    assert answer(report) == "Three groups, clearly apart." and finds(report, groups)
+    assert "do not place the rows" in str(report) and "height" in report._repr_html_()
+    by_gower = cl.silhouette(table, report.clusters, metric="gower")
+    assert re.search(rf"Silhouette ↑ +{by_gower:.2f}", str(report))
+
+
+def test_idle_words_hide_no_gap_from_a_test_by_gower(blobs_and_idle_words):
+    table, _ = blobs_and_idle_words
+    found = cl.structure_test(table, metric="gower", rounds=19)
+    assert "Gap found" in str(found) and "measurements alone" in str(found)
+    for number in ["wheels"], ["noise"]:
+        without = table.assign(noise=rng(1).normal(size=150))[["a", "b", "c", *number]]
+        assert not cl.structure_test(without, metric="gower", rounds=19, ks=iter([3])).beats_luck
+
+
+def test_idle_columns_of_0_and_1_hide_no_gap_in_small_numbers():
+    numbers, groups = make_blobs(240, centers=families.CORNERS, cluster_std=0.1, random_state=0)
+    report = cl.assess(np.c_[numbers, rng().integers(2, size=(240, 4))])
+    assert answer(report) == "Three groups, clearly apart." and finds(report, groups)
+
+
+def test_words_that_show_more_groups_than_the_numbers_are_kept():
+    table, groups = families.survey(rng(), 150)
+    table["age"] = rng(1).normal(size=150) + 20 * (groups == 0)
+    assert finds(cl.assess(table, metric="gower"), groups)
 
 
 def test_each_set_of_overlapping_clusters_is_named():
