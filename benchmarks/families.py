@@ -83,6 +83,14 @@ def chain(random: Generator, n: int) -> Labelled:
     return np.where(labels[:, None], np.c_[x, y, across], np.c_[1 + x, across, y]), labels
 
 
+def spirals(random: Generator, n: int) -> Labelled:
+    """Three arms of evenly spaced rows."""
+    along, arms = np.linspace(1.5, 8, n), np.arange(n) % 3
+    angles = along + 2 * np.pi * arms / 3
+    points = along[:, None] * np.c_[np.cos(angles), np.sin(angles)]
+    return points + random.normal(0, 0.03, (n, 2)), arms
+
+
 def survey(random: Generator, n: int, apart: float = 2) -> tuple[pd.DataFrame, np.ndarray]:
     """Six answers in words, about each of three groups' own, and an age that means nothing."""
     scale = np.array(["Disagree", "Rather disagree", "Neutral", "Rather agree", "Agree"])
@@ -125,6 +133,7 @@ HARDER: dict[str, Family] = {
     "Three blobs 3σ apart": blobs(3),
     "Two blobs 6σ apart, 90:10": blobs(6, shares=[0.9, 0.1, 0]),
     "Two blobs 6σ apart, 98:2": blobs(6, shares=[0.98, 0.02, 0]),
+    "Two blobs 30σ apart, 95:5": blobs(30, shares=[0.95, 0.05, 0]),
     "Two rings, one inside the other": rings,
     "Two long parallel clusters 6σ apart": parallel,
     "Text on three faint topics": lambda random, n: documents(random, n, topics=3),

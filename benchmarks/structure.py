@@ -17,7 +17,7 @@ ROWS, FEW_ROWS, CURVED_ROWS = 200, 60, (300, 500)
 TRIALS, POWER_TRIALS, VALLEY_TRIALS = 100, 30, 400
 CURVES = "An even ring", "Half a ring", "An arc in 10 dimensions", "An S", "A swiss roll"
 CLOUDS = "Uniform line", "Uniform square", "Correlated normal", "Skewed: log-normal", "An even ring"
-OTHER_SIZES = {30: ["Uniform square"], 1000: ["Uniform triangle", "A swiss roll"]}
+OTHER_SIZES = {30: ["Uniform line", "Uniform square"], 1000: ["Uniform triangle", "A swiss roll"]}
 
 
 def rejections(family: Family, trials: int, n: int = ROWS) -> int:

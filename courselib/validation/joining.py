@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from courselib.algebra.vectors import Matrix
-from courselib.labels import NOISE
+from courselib.validation.codes import renumbered
 from courselib.validation.links import USUAL_LINKS, Links
 
 LEAKY = 0.4  # a cluster that sends more of its links outside than this need not be measured
@@ -33,7 +32,7 @@ def join(links: Links, codes: np.ndarray, bar: float) -> tuple[np.ndarray, list[
         one, other = np.unravel_index(closeness.argmax(), closeness.shape)
         members, is_doubtful[one] = codes == one, False
         leaks = 1 - members[links.ends[members, :USUAL_LINKS]].mean() > LEAKY
-        if leaks or links.valley(members).depth <= bar:
+        if (leaks and not links.is_island(members)) or links.valley(members).depth <= bar:
             joins.append(Join(members, codes == other))
             codes[members], exists[one], is_doubtful[other] = other, False, True
             between[other] += between[one]
@@ -52,24 +51,11 @@ def shallowest(links: Links, codes: np.ndarray) -> float:
 def tidied(links: Links, codes: np.ndarray) -> np.ndarray:
     """Move each row to the cluster that most of its links lead to, so the border cuts fewer."""
     k, rows = codes.max() + 1, np.arange(len(codes))
+    voters = links.ends[:, :USUAL_LINKS]
+    may_vote = links.islands.codes[voters] == links.islands.codes[:, None]
     for _ in range(VOTES):
-        ballots = rows[:, None] * k + codes[links.ends[:, :USUAL_LINKS]]
-        votes = np.bincount(ballots.ravel(), minlength=len(rows) * k).reshape(-1, k) * 1.0
+        ballots = rows[:, None] * k + codes[voters]
+        votes = np.bincount(ballots[may_vote], minlength=len(rows) * k).reshape(-1, k) * 1.0
         votes[rows, codes] += 1.5  # its own vote, which also settles a tie
         codes = votes.argmax(axis=1)
     return renumbered(codes)
-
-
-def without_noise(places: Matrix, codes: np.ndarray) -> np.ndarray:
-    """Noise joins the nearest cluster. Left out, it would leave a gap wherever a method chose."""
-    from sklearn.metrics import pairwise_distances_argmin
-
-    is_noise, filled = codes == NOISE, codes.copy()
-    if is_noise.any() and not is_noise.all():
-        nearest = pairwise_distances_argmin(places[is_noise], places[~is_noise])
-        filled[is_noise] = codes[~is_noise][nearest]
-    return filled
-
-
-def renumbered(codes: np.ndarray) -> np.ndarray:
-    return np.unique(codes, return_inverse=True)[1]

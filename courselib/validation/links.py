@@ -6,12 +6,15 @@ favoured.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from courselib.algebra.vectors import Matrix
+from courselib.validation.codes import renumbered, without_noise
+from courselib.validation.islands import Islands, islands_in
 
 LINKS_PER_ROW = 7, 10, 14, 20, 28, 40  # few links show a narrow gap, and many a wide, shallow one
 USUAL_LINKS = 10
@@ -19,6 +22,7 @@ REACH = 0.75  # the longest link that counts is the longest of a row at this qua
 WIDEST = 0.95  # a quantile of the cross-sections, since the very widest is a fluke
 BROADEST = 0.8  # across a thin line, the widest is about 0.3 of per_row squared
 SMOOTHINGS = 20
+TINY = 1e-300  # added to each length, since in a graph 0 is no link
 
 
 def depth(peak: Any, middle: Any) -> Any:
@@ -36,9 +40,14 @@ class Valley(NamedTuple):
     per_row: int
     widest: float
     leaving: float
+    leap: float = 0.0  # if it is an island
 
     @property
     def depth(self) -> float:
+        return max(self.by_links, self.leap) if self.leap else self.by_links
+
+    @property
+    def by_links(self) -> float:
         return float(depth(self.widest / self.unit, self.leaving / self.unit))
 
     @property
@@ -69,8 +78,22 @@ class Links:
         key = np.packbits(members).tobytes()
         if key not in self._valleys:
             found = list(self._valleys_round(members)) or [Valley(1, 0, 0)]
-            self._valleys[key] = max(found, key=lambda each: each.depth)
+            best = max(found, key=lambda each: each.depth)
+            self._valleys[key] = best._replace(leap=self.islands.leap * self.is_island(members))
         return self._valleys[key]
+
+    @cached_property
+    def islands(self) -> Islands:
+        """A stray goes with the nearest island."""
+        starts = np.arange(0, self.ends.size + 1, self.ends.shape[1], dtype=np.int32)
+        links = self.lengths.ravel() + TINY, self.ends.ravel().astype(np.int32), starts
+        codes, leap = islands_in(sparse.csr_array(links, (len(self), len(self))))
+        return Islands(renumbered(without_noise(self.places, codes)), leap)
+
+    def is_island(self, members: np.ndarray) -> bool:
+        """Whether a mask picks one or more whole islands, and leaves some other."""
+        picked, left = self.islands.codes[members], self.islands.codes[~members]
+        return bool(len(picked) and len(left) and not np.isin(picked, left).any())
 
     def of(self, rows: np.ndarray, per_row: int) -> tuple[np.ndarray, np.ndarray]:
         """Where these rows' links start and end. A stray's long links would bridge any gap."""
@@ -96,7 +119,7 @@ class Links:
         inside = members[ends]
         starts = np.append(0, np.cumsum(inside.sum(axis=1))).astype(np.int32)
         targets = np.searchsorted(rows, ends[inside]).astype(np.int32)
-        lengths = self.lengths[members, :USUAL_LINKS][inside] + 1e-300  # 0 would be no link
+        lengths = self.lengths[members, :USUAL_LINKS][inside] + TINY
         graph = sparse.csr_array((lengths, targets, starts), (len(rows), len(rows)))
         graph = graph.maximum(graph.T)
         pieces = connected_components(graph)[1]

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from courselib.algebra.vectors import Matrix
+from courselib.validation.codes import renumbered
 from courselib.validation.ground import principal_directions
-from courselib.validation.joining import renumbered
+from courselib.validation.islands import SMALLEST
 from courselib.validation.straight import dips
 
 CLEARLY_BETTER = 10  # in BIC: Kass and Raftery's "very strong" evidence
@@ -89,7 +90,8 @@ def _with_dips(places: np.ndarray, model: Any) -> np.ndarray:
     # A few clouds along a bend show dips too. Among many, some are always cut in two.
     if len(flat) > max(len(found) / 3, len(found) / 2 - 1):
         return 0 * clusters
-    for dip in flat:
+    sizes = np.bincount(codes)  # a few strays make a cloud of their own, but no cluster
+    for dip in flat + [dip for dip in found if sizes[dip.cluster] < SMALLEST]:
         clusters[clusters == clusters[dip.cluster]] = clusters[dip.neighbour]
     return renumbered(clusters)
 

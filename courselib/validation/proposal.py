@@ -92,9 +92,9 @@ def k_means_of_all(points: Points, k: int, seed: int, restarts: int = 10) -> np.
     return pd.factorize(labels)[0]
 
 
-def finest(test: GapTest) -> Division | None:
+def finest(passing: list[Division]) -> Division | None:
     """Of the cuts that pass the test, the one with the most groups, and then the deepest."""
-    cuts = [cut for cut in test.passing() if cut.k <= MOST_PROPOSED]
+    cuts = [cut for cut in passing if cut.k <= MOST_PROPOSED]
     return max(cuts, key=lambda cut: (cut.k, cut.depth), default=None)
 
 
@@ -102,7 +102,7 @@ def _by_valleys(points: Points, test: GapTest, seed: int) -> Proposal:
     """The groups that gaps part, and then any clusters that overlap inside each."""
     groups, reasons = np.zeros(len(points), dtype=int), []
     has_more = any(cut.k > MOST_PROPOSED for cut in test.passing())
-    if cut := finest(test):
+    if cut := finest(test.passing()):
         groups = _spread(cut, points)
         most = "the most that any method found with a gap round each"
         limit = f"since a report proposes at most {MOST_PROPOSED}; some hold several"

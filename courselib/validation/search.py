@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from scipy import sparse
 
+from courselib.validation.codes import renumbered, without_noise
 from courselib.validation.ground import Ground, Look
-from courselib.validation.joining import join, shallowest, tidied, without_noise
+from courselib.validation.islands import islands_in
+from courselib.validation.joining import join, shallowest, tidied
 from courselib.validation.links import LINKS_PER_ROW, Links, Valley, crossings, depth
 from courselib.validation.methods import clusterer
 
@@ -38,7 +41,8 @@ def search(ground: Ground, ks: list[int] | None, seed: int) -> list[Division]:
     """The ground cut into groups, and the depth of their shallowest valley."""
     cuts = []
     for look in ground.looks:
-        for method, codes in _pieces(look.links.places, ks, seed):
+        for method, codes in _pieces(look.links, ks, seed):
+            codes = renumbered(codes + len(codes) * look.links.islands.codes)  # cut at leaps too
             codes, bar = tidied(look.links, codes), 0.0
             while (codes := join(look.links, codes, bar)[0]).any():
                 choices = codes, tidied(look.links, codes)
@@ -48,13 +52,11 @@ def search(ground: Ground, ks: list[int] | None, seed: int) -> list[Division]:
     return cuts
 
 
-def _pieces(
-    places: np.ndarray, ks: list[int] | None, seed: int
-) -> Iterator[tuple[str, np.ndarray]]:
+def _pieces(links: Links, ks: list[int] | None, seed: int) -> Iterator[tuple[str, np.ndarray]]:
     """Each method cuts a few large pieces, and then many small ones."""
     from sklearn.cluster import HDBSCAN
 
-    n = len(places)
+    places, n = links.places, len(links)
     with clusterer(None, seed, restarts=1) as k_means:
         for k in ks or sorted({min(FEW_PIECES, n // 2), max(2, n // ROWS_PER_PIECE)}):
             yield "k-means", k_means(places, k)
@@ -62,6 +64,8 @@ def _pieces(
             for least in sorted({max(ROWS_PER_PIECE, n // (2 * FEW_PIECES)), ROWS_PER_PIECE}):
                 codes = HDBSCAN(least, min_samples=5, copy=True).fit_predict(places)
                 yield "HDBSCAN", without_noise(places, codes).clip(min=0)
+    if ks is None:
+        yield "Single linkage", links.islands.codes
 
 
 @lru_cache(maxsize=1000)
@@ -72,7 +76,8 @@ def by_luck(n: int, seed: int, number: int) -> float:
     bends, makes deeper valleys by luck than a line does.
     """
     line = np.sort(np.random.default_rng([seed, number, n]).random(n))
-    return float(_sides(Links(line[:, None])).min(axis=0).max())
+    by_links = float(_sides(Links(line[:, None])).min(axis=0).max())
+    return max(by_links, islands_in(sparse.diags_array(np.diff(line), offsets=1)).leap)
 
 
 def _sides(links: Links) -> np.ndarray:

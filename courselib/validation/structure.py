@@ -16,6 +16,7 @@ from courselib.score import UndefinedError
 from courselib.validation.clusterable import Points, read_points, sample
 from courselib.validation.finding import ChanceTest
 from courselib.validation.ground import ground_of, own_random
+from courselib.validation.islands import in_words
 from courselib.validation.methods import clusterer, read_ks
 from courselib.validation.search import Division, by_luck, search
 from courselib.validation.structureless import RECIPES, references
@@ -164,9 +165,9 @@ class GapTest(StructureTest):
 
     QUANTITY = "depth of the deepest valley"
 
-    def passing(self) -> list[Division]:
+    def passing(self, level: float = FURTHER_LEVEL) -> list[Division]:
         """The cuts in which every valley is real. Once one gap is found, more are less strange."""
-        bar = np.quantile(self.reference, 1 - FURTHER_LEVEL)
+        bar = np.quantile(self.reference, 1 - level)
         cuts = self.working.cuts if self.beats_luck else []
         return [cut for cut in cuts if cut.depth > bar or cut.depth == self.observed]
 
@@ -186,7 +187,10 @@ class GapTest(StructureTest):
             return [(searching, "They all join, so the depth is 0.")]
         cut = max(self.working.cuts, key=lambda each: each.depth)
         valley = cut.valley
-        widest, leaving = (f"{count / valley.unit:.1f}" for count in valley[1:])
+        if valley.depth > valley.by_links:
+            found = f"The clearest result has {cut.k:,} groups, far apart like islands."
+            return [(f"{searching} {found}", in_words(valley.leap))]
+        widest, leaving = (f"{count / valley.unit:.1f}" for count in valley[1:3])
         return [
             (
                 f"{searching} The clearest result has {cut.k:,} groups. With {valley.per_row} "

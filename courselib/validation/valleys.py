@@ -12,9 +12,11 @@ from courselib.messages import name_some, plural
 from courselib.noise import are_noise
 from courselib.score import UndefinedError
 from courselib.validation.clusterable import read_points
+from courselib.validation.codes import without_noise
 from courselib.validation.finding import Finding
 from courselib.validation.ground import ground_of
-from courselib.validation.joining import join, without_noise
+from courselib.validation.islands import in_words
+from courselib.validation.joining import join
 from courselib.validation.links import USUAL_LINKS, Links
 from courselib.views.formula import Math
 from courselib.views.view import Block, frame_grid
@@ -31,8 +33,9 @@ def valleys(data: Any, clusters: Labels, *, metric: str | None = None, seed: int
     """For each cluster: its `nearest` neighbour, the `depth` of its valley, and if it is `parted`.
 
     Each row is linked to its nearest others. A cluster is parted if far fewer links leave it than
-    cross it at its widest, whatever its shape. Clusters with no valley between them are slices of
-    one `group`. The label -1 is noise. `metric` is "euclidean", "cosine" or "gower".
+    cross it at its widest, whatever its shape, or if it is an island far from the rest. Clusters
+    with no valley between them are slices of one `group`. The label -1 is noise. `metric` is
+    "euclidean", "cosine" or "gower".
 
     >>> values = [*range(40), *range(100, 180)]
     >>> valleys(values, ["a"] * 40 + ["b"] * 40 + ["c"] * 40)["parted"].to_dict()
@@ -180,4 +183,6 @@ class Valleys(Finding, pd.DataFrame):
                 " ".join(self.sentences()),
             ),
         ]
+        if (leap := self.working.links.islands.leap) and (self["depth"] == leap).any():
+            steps.insert(-1, (in_words(leap),))
         return Explanation("Separate groups", f"{self.separate:,}", "", steps)

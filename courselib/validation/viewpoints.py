@@ -8,6 +8,7 @@ import pandas as pd
 from courselib.files.preparation import Prepared, standardised
 from courselib.labels import Partition
 from courselib.validation.clusterable import Points, read_points
+from courselib.validation.finding import LEVEL
 from courselib.validation.ground import MOST_ROWS
 from courselib.validation.proposal import Proposal, finest, propose
 from courselib.validation.structure import GapTest, StructureTest, tested
@@ -105,8 +106,11 @@ def _is_better_scaled(raw: tuple[int, float], standard: tuple[int, float]) -> tu
 
 
 def _clearness(points: Points, test: StructureTest, given: list[Partition]) -> tuple[int, float]:
-    """The most separate groups that the search or the user's clusters show, and their depth."""
-    cut = finest(test) if isinstance(test, GapTest) else None
+    """The most separate groups that the search or the user's clusters show, and their depth.
+
+    Standardising can draw a cloud out into a line with chance holes, so the bar is the strict one.
+    """
+    cut = finest(test.passing(LEVEL)) if isinstance(test, GapTest) else None
     shown = [valleys(points, labels).separate for labels in given if can_be_parted(labels)]
     return max([(1, 0.0) if cut is None else (cut.k, cut.depth), *((k, 0.0) for k in shown)])
 
