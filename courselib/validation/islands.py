@@ -31,7 +31,7 @@ def islands_in(graph: sparse.sparray) -> Islands:
     from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
     tree = minimum_spanning_tree(graph)
-    steps = np.sort(tree.data)
+    steps, unlinked = np.sort(tree.data), connected_components(tree, directed=False)[1]
     for at in np.flatnonzero(steps[1:] > LEAP * steps[:-1]):
         longest, leap = steps[at : at + 2].tolist()
         walks = tree.copy()
@@ -39,7 +39,9 @@ def islands_in(graph: sparse.sparray) -> Islands:
         walks.eliminate_zeros()
         codes = connected_components(walks, directed=False)[1]
         is_stray = np.bincount(codes)[codes] < SMALLEST
-        if is_stray.mean() <= MOST_STRAYS and np.ptp(codes[~is_stray]):
+        # Groups that no link joins were apart already: a leap to a stray says nothing of them.
+        parts_groups = len(set(codes[~is_stray])) > len(set(unlinked[~is_stray]))
+        if parts_groups and is_stray.mean() <= MOST_STRAYS:
             return Islands(np.where(is_stray, NOISE, codes), min(leap / longest, GREATEST_LEAP))
     return Islands(np.zeros(graph.shape[0], dtype=int), 0.0)
 

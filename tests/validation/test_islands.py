@@ -48,6 +48,15 @@ def test_a_stray_hides_no_island():
     assert cl.valleys(np.r_[SPIRALS, [[0, 30]]], np.r_[ARMS, -1])["parted"].all()
 
 
+def test_the_leap_to_an_outlier_deepens_no_valley():
+    groups = np.repeat([0, 1], 300)
+    squares = np.random.default_rng(0).random((600, 2)) + np.outer(groups, [1.6, 0])
+    data = np.r_[squares, [[0, 5]]]
+    step, between, _ = linkage(data, "single")[-3:, 2]
+    found = cl.valleys(data, np.r_[groups, 0])
+    assert found["parted"].all() and found["depth"].max() <= between / step
+
+
 def test_texts_that_are_exact_copies_have_a_finite_depth():
     texts = cl.prepare(["cats and dogs"] * 6 + ["stars and moons"] * 6)
     found = cl.valleys(texts, [0] * 6 + [1] * 6)
