@@ -10,7 +10,9 @@ dependencies:
   - jinja2>=3.1
   - jupyterlab>=4.2
   - liac-arff>=2.5
+  - markupsafe>=2.1
   - matplotlib-base>=3.9 # plain matplotlib would bring Qt along
+  - narwhals>=2.0
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2

@@ -62,12 +62,14 @@ from courselib.validation.profiles import describe, misfits
 from courselib.validation.recurrence import stability
 from courselib.validation.structure import structure_test
 from courselib.validation.valleys import valleys
+from courselib.version import __version__
 from courselib.views.view import show
 
 __all__ = [
     "Score",
     "TableWarning",
     "UndefinedError",
+    "__version__",
     "accuracy",
     "adjusted_rand",
     "agglomerate",
