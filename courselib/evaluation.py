@@ -10,6 +10,7 @@ from pandas.api.types import is_list_like
 
 from courselib.algebra.distances import read_metric
 from courselib.explanations.comparison import Evaluation, side_by_side
+from courselib.frames import as_pandas
 from courselib.labels import NOISE, Labels, Partition, doubt_about, read_labels
 from courselib.measures.catalogue import CATALOGUE, FOREMOST, Measure, look_up
 from courselib.measures.external import position_of_class
@@ -45,10 +46,10 @@ def evaluate(
     A table of both words and numbers is divided between the nominal and the numeric measures,
     and `drop_missing` lets the numeric ones leave out rows with missing numbers.
 
-    `metric` goes to the measures of distance. With "gower" they use every column, words and gaps
-    included; with "precomputed", `data` are the distances. `noise=-1` leaves out the rows of that
-    cluster, and adds a row for each clustering's coverage. DBCV keeps them, since it charges for
-    noise itself; beyond 2,000 rows it is slow, and is scored only if `measures` names it.
+    `metric` goes to the measures of distance. With "gower" they use every column, words and
+    missing values included; with "precomputed", `data` are the distances. `noise=-1` leaves out the
+    rows of that cluster, and adds a row for each clustering's coverage. DBCV keeps them, since it
+    charges for noise itself; beyond 2,000 rows it is slow, and is scored only if it is named.
 
     >>> evaluate([0, 0, 0, 1], classes=list("AABB"), measures=["accuracy", "sse"])
     measure   better    clusters
@@ -92,7 +93,7 @@ def evaluate(
         notes.append(f"The metric {name_some([metric])} is for {', '.join(by_metric)} only.")
     by_gower = [e.name for e, its in chosen if e in applied and _reads(e, its) == "every column"]
     if by_gower and subjects.numbers is not subjects.table:
-        notes.append(f"By Gower's distance, {', '.join(by_gower)} used every column, gaps and all.")
+        notes.append(f"By Gower's distance, {', '.join(by_gower)} used every column and every row.")
     if coverage:
         notes.append(
             f"Rows labelled {name_some([noise])} are left out, and coverage is the share that "
@@ -181,13 +182,13 @@ def _has(groups: Partition, noise: Hashable) -> bool:
 
 
 def _clusterings(clusters: Any) -> dict[Hashable, Any]:
-    if isinstance(clusters, pd.DataFrame):
-        if clusters.columns.empty or not clusters.columns.is_unique:
+    if isinstance(table := as_pandas(clusters), pd.DataFrame):
+        if table.columns.empty or not table.columns.is_unique:
             raise ValueError("Give at least one clustering, each under a name of its own.")
-        return dict(clusters.items())
+        return {name: its if table is clusters else its.array for name, its in table.items()}
     if isinstance(clusters, Mapping) and clusters and all(map(is_list_like, clusters.values())):
         return dict(clusters)
-    name = getattr(clusters, "name", None)
+    name = getattr(table, "name", None)
     return {UNNAMED if name is None else name: clusters}
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 from scipy import sparse
 
+from courselib.frames import as_pandas
 from courselib.messages import Remark, name_some, warn
 
 Labels: TypeAlias = "Iterable[Hashable] | np.ndarray | pd.Series | Partition"
@@ -126,7 +127,10 @@ def read_labels(labels: Labels, role: str = "clusters") -> Partition:
     """
     if isinstance(labels, Partition):
         return labels
+    has_index = isinstance(labels, pd.DataFrame | pd.Series | Mapping)  # as polars' have not
+    labels = as_pandas(labels)
     values, index = _one_column(labels, role)
+    index = index if has_index else None
     if len(values) == 0:
         raise ValueError(f"The {role} have no rows; give one label per document.")
     name = labels.name if isinstance(labels, pd.Series) else None

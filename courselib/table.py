@@ -14,6 +14,7 @@ from courselib.algebra.blocks import blocks
 from courselib.algebra.distances import Gower, Metric, Precomputed, read_metric
 from courselib.algebra.nominal import NominalTable
 from courselib.algebra.vectors import Matrix, dense, scale_rows, squared_lengths
+from courselib.frames import as_pandas
 from courselib.labels import Labels, Partition, read_labels, sorting_order
 from courselib.messages import Remark, name_some, warn
 
@@ -87,15 +88,15 @@ class Table:
 
     @cached_property
     def _ranged(self) -> tuple[Matrix, int]:
-        """Gower's points, and how many of their columns are words. A date is a number."""
+        """Gower's points, and how many of their columns are words, which come last."""
         if sparse.issparse(self.values):
             ranges = dense(self._numbers.max(axis=0) - self._numbers.min(axis=0)).ravel()
             return self._numbers @ sparse.diags_array(1 / np.where(ranges > 0, ranges, 1)), 0
         frame = pd.DataFrame(self.values)
         columns = [frame.iloc[:, position] for position in np.flatnonzero(self.holds_words)]
-        times = [(c - c.min()).dt.total_seconds() for c in columns if c.dtype.kind in "mM"]
-        words = [_codes(column) for column in columns if column.dtype.kind not in "mM"]
-        numbers = np.column_stack([dense(_floats(frame.iloc[:, ~self.holds_words])), *times])
+        places = [_places(column) for column in columns if _has_order(column)]
+        words = [_codes(column) for column in columns if not _has_order(column)]
+        numbers = np.column_stack([dense(_floats(frame.iloc[:, ~self.holds_words])), *places])
         if (infinite := np.isinf(numbers).any(axis=1)).any():
             raise ValueError(
                 f"The data have infinite numbers in rows {name_some(self.documents[infinite])}; "
@@ -192,7 +193,8 @@ def read_data(data: Data) -> Table:
     """Check the shape of a table. A flat list is one attribute; sparse data stay sparse."""
     if isinstance(data, Table):
         return data
-    values, columns, index = _values_and_names(data)
+    values, columns, index = _values_and_names(as_pandas(data))
+    index = index if isinstance(data, pd.DataFrame | pd.Series) else None  # only pandas names rows
     if 0 in values.shape:
         raise ValueError(f"The data have no {'rows' if values.shape[0] == 0 else 'columns'}.")
     return Table(values, pd.RangeIndex(values.shape[1]) if columns is None else columns, index)
@@ -213,8 +215,7 @@ def _values_and_names(data: Any) -> tuple[Any, pd.Index | None, pd.Index | None]
         numbers = np.asarray(np.ma.filled(data.astype(float, copy=False), np.nan))
         return numbers[:, None] if numbers.ndim == 1 else numbers, None, None
     frame = _frame(data)
-    index = frame.index if isinstance(data, pd.DataFrame | pd.Series) else None
-    return frame if _holds_words(frame).any() else _floats(frame), frame.columns, index
+    return frame if _holds_words(frame).any() else _floats(frame), frame.columns, frame.index
 
 
 def _frame(data: Any) -> pd.DataFrame:
@@ -237,8 +238,19 @@ def _holds_words(frame: pd.DataFrame) -> np.ndarray:
     ], dtype=bool)  # fmt: skip
 
 
+def _has_order(column: pd.Series) -> bool:
+    return column.dtype.kind in "mM" or bool(getattr(column.dtype, "ordered", False))
+
+
+def _places(column: pd.Series) -> pd.Series:
+    """Times as seconds, and ordered categories by their rank among the levels, as in R's daisy."""
+    if column.dtype.kind in "mM":
+        return (column - column.min()).dt.total_seconds()
+    return column.cat.codes.where(column.notna())
+
+
 def _codes(column: pd.Series) -> np.ndarray:
-    """A number for each distinct value, whatever the order of the rows, and -1 for a gap."""
+    """A number for each distinct value, whatever the order of the rows, and -1 for none."""
     try:
         codes, distinct = pd.factorize(column.to_numpy(object))
     except TypeError as error:

@@ -81,7 +81,7 @@ class Gower(Metric):
     """The mean over columns of: the difference, for a number; 0 or 1, for a word.
 
     Its points hold numbers in units of their range, and then the codes of the words. A column
-    in which either row has a gap (NaN) is left out of that pair's mean.
+    in which either row has no value (NaN) is left out of that pair's mean.
     """
 
     words: int = 0  # how many columns hold them
@@ -93,13 +93,13 @@ class Gower(Metric):
         from scipy.spatial.distance import cdist
 
         is_word = np.arange(width) >= width - self.words
-        has_gaps = np.isnan(left).any(axis=0) | np.isnan(right).any(axis=0)
-        total, compared = np.zeros((len(left), len(right))), (~has_gaps).sum()
-        if (numbers := ~is_word & ~has_gaps).any():
+        has_missing = np.isnan(left).any(axis=0) | np.isnan(right).any(axis=0)
+        total, compared = np.zeros((len(left), len(right))), (~has_missing).sum()
+        if (numbers := ~is_word & ~has_missing).any():
             total += cdist(left[:, numbers], right[:, numbers], "cityblock")
-        if (words := is_word & ~has_gaps).any():
+        if (words := is_word & ~has_missing).any():
             total += cdist(left[:, words], right[:, words], "hamming") * words.sum()
-        for column in np.flatnonzero(has_gaps):
+        for column in np.flatnonzero(has_missing):
             differences = abs(left[:, column, None] - right[:, column])
             known = ~np.isnan(differences)
             total += differences > 0 if is_word[column] else np.where(known, differences, 0)
@@ -107,7 +107,7 @@ class Gower(Metric):
         if not np.all(compared):
             raise ValueError(
                 "Some two rows have no column in which both have a value, and so no Gower "
-                "distance. Fill in the gaps, or leave out the emptiest rows."
+                "distance. Fill in the missing values, or leave out the emptiest rows."
             )
         return total / compared
 

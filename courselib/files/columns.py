@@ -36,10 +36,10 @@ class Column:
         self.present = {cell: None for cell in dict.fromkeys(cells) if cell not in self.blank}
         self.stand_ins = numbers.values_of(missing)  # -999 may also be written -999.0
         written = [cell for cell in self.present if isinstance(cell, str)]
-        gaps = {cell for cell in written if cell.casefold() in MISSING_NUMBERS}
-        self.written = [cell for cell in written if cell not in gaps]
-        self.marks = numbers.possible_marks(self.written) if len(gaps) < len(self.present) else []
-        for cell in gaps if self.marks else ():
+        absent = {cell for cell in written if cell.casefold() in MISSING_NUMBERS}
+        self.written = [cell for cell in written if cell not in absent]
+        self.marks = numbers.possible_marks(self.written) if len(absent) < len(self.present) else []
+        for cell in absent if self.marks else ():
             del self.present[cell]
         self.holds_codes = any(map(numbers.CODE.fullmatch, self.written))
 
@@ -93,8 +93,8 @@ def typed_columns(
         if column.name in text:
             typed[column.name] = column.as_text()
         elif column in lists and (not marks or "." in shown):
-            advice = f" If they are decimals, pass {option('decimal', ',')}." * bool(marks)
-            warn(f"Kept {column.name!r} as text, taking {_a_list(column)} for a list.{advice}")
+            advice = f"If they are decimals, pass {option('decimal', ',')}." * bool(marks)
+            warn(f"Kept {column.name!r} as text, taking {_a_list(column)} for a list.", advice)
             typed[column.name] = column.as_text()
         elif not marks:
             _warn_if_mostly_numbers(column, decimal)
@@ -112,8 +112,9 @@ def typed_columns(
         for column in lists:
             if typed[column.name].dtype == float:
                 warn(
-                    f"Read {_a_list(column)} as a decimal. If it lists ticked boxes, pass "
-                    f"{option('text', column.name)}; if not, {option('decimal', ',')}."
+                    f"Read {_a_list(column)} as a decimal.",
+                    f"If it lists ticked boxes, pass {option('text', column.name)}; "
+                    f"if not, {option('decimal', ',')}.",
                 )
     return typed
 
@@ -149,22 +150,22 @@ def _settle_mark(column: Column, shown: set[str], separator: str) -> str:
         )
     if separator != ",":
         warn(
-            f"Read {where} as {numbers.parse(cell, mark):g}. If it means "
-            f"{numbers.parse(cell, other):g}, pass {option('decimal', other)}."
+            f"Read {where} as {numbers.parse(cell, mark):g}.",
+            f"If it means {numbers.parse(cell, other):g}, pass {option('decimal', other)}.",
         )
     return mark
 
 
 def _warn_if_totals(column: Column) -> None:
     if not column.marks and (total := next(filter(TOTAL.fullmatch, column.written), None)):
-        warn(f"Kept the row with {column.locate(total)}. If it adds up other rows, delete it.")
+        warn(f"Kept the row with {column.locate(total)}.", "If it adds up other rows, delete it.")
 
 
 def _warn_if_fractions(column: Column, mark: str) -> None:
     if any(numbers.parse(cell, mark) % 1 for cell in column.present):
         code = next(filter(numbers.CODE.fullmatch, column.written))
         warn(
-            f"Column {column.name!r} has fractions, but {column.locate(code)} looks like a code. "
+            f"Column {column.name!r} has fractions, but {column.locate(code)} looks like a code.",
             f"Correct it, or pass {option('text', column.name)} if the column holds labels.",
             MixedColumnWarning,
         )
@@ -183,8 +184,8 @@ def _warn_if_sections_merge(column: Column) -> None:
         twins = (c for c in column.written if c[-3:] in (".10", ".20") and c[:-1] in column.present)
         if twin := next(twins, None):
             warn(
-                f"In {column.name!r}, {twin[:-1]} and {twin} were read as one number. "
-                f"If they are different labels, pass {option('text', column.name)}."
+                f"In {column.name!r}, {twin[:-1]} and {twin} were read as one number.",
+                f"If they are different labels, pass {option('text', column.name)}.",
             )
 
 
@@ -196,8 +197,8 @@ def _warn_if_units(column: Column) -> None:
         units.add(match[1])
     if len(units) == 1 and len(column.written) > 2:
         warn(
-            f"Column {column.name!r} has a unit in its cells, as in {column.written[0]!r}. Move "
-            f"the unit to the heading, or pass {option('text', column.name)} if these are labels.",
+            f"Column {column.name!r} has a unit in its cells, as in {column.written[0]!r}.",
+            f"Move it to the heading, or pass {option('text', column.name)} if these are labels.",
             MixedColumnWarning,
         )
 
@@ -210,7 +211,8 @@ def _warn_if_mostly_numbers(column: Column, decimal: str | None) -> None:
         return
     if words:
         stray = next(cell for cell in column.written if cell in words)
-        problem, remedy = "is not a number", f"{option('missing', stray)} if it marks a gap, or "
+        problem = "is not a number"
+        remedy = f"{option('missing', stray)} if it marks a missing value, or "
     else:
         misfits = [
             [cell for cell in column.written if not numbers.is_number(cell, mark)]
@@ -218,7 +220,7 @@ def _warn_if_mostly_numbers(column: Column, decimal: str | None) -> None:
         ]
         stray, problem, remedy = min(misfits, key=len)[0], "has the other decimal mark", ""
     warn(
-        f"Column {column.name!r} is mostly numbers, but {column.locate(stray)} {problem}. "
+        f"Column {column.name!r} is mostly numbers, but {column.locate(stray)} {problem}.",
         f"Correct it, or pass {remedy}{option('text', column.name)} if the column holds labels.",
         MixedColumnWarning,
     )

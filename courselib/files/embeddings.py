@@ -29,7 +29,7 @@ def vector_columns(table: pd.DataFrame) -> list[Hashable]:
 
 
 def read_vectors(column: pd.Series) -> pd.DataFrame:
-    """A column for each of the vectors' numbers. An empty cell gives a row of gaps."""
+    """A column for each of the vectors' numbers. An empty cell gives a row of NaN."""
     filled = column.notna().to_numpy()
     advice = f"To do without that column, pass {option('ignore', column.name)}."
     try:

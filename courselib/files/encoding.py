@@ -47,6 +47,6 @@ def report_guess(subject: str, encoding: str, text: str) -> None:
     example = FOREIGN_WORD.search(text[:100_000])
     warn(
         f"Guessed the encoding {encoding} for {subject}"
-        + (f", which gives {example[0]!r}" if example else "")
-        + f". If letters look wrong, name another, as in {option('encoding', 'cp1252')}."
+        + (f", which gives {example[0]!r}." if example else "."),
+        f"If letters look wrong, name another, as in {option('encoding', 'cp1252')}.",
     )

@@ -80,8 +80,8 @@ def without_footers(head: Row, body: list[Row]) -> list[Row]:
     elif len(body) > 1 and _word(body[-1]) in SUMMARIES - TOTALS and _stands_alone(body):
         row = body[-1]
         warn(
-            f"Kept the row with {row.filled[0]!r} on line {row.line}. If it adds up other rows, "
-            "delete it."
+            f"Kept the row with {row.filled[0]!r} on line {row.line}.",
+            "If it adds up other rows, delete it.",
         )
     if not any(map(is_number, head.filled)):
         if repeats := [row.line for row in body if row.cells == head.cells]:

@@ -24,14 +24,15 @@ def find_table(rows: list[Row], header: int | None) -> tuple[list[int], dict[str
         head, body = Row(0, [f"column {place + 1}" for place in range(width)]), rows
         if not is_data(rows[0], rows[:SAMPLE_ROWS]) and not is_number(rows[0].filled[0]):
             advice = option("header", rows[0].line)  # in pandas, header=0 is the first line
-            warn(f"Took line {rows[0].line} as data. If it names the columns, pass {advice}.")
+            warn(f"Took line {rows[0].line} as data.", f"If it names the columns, pass {advice}.")
     else:
         start = _guess_header(rows[:SAMPLE_ROWS]) if header is None else _row_at(rows, header)
         head, body = rows[start], rows[start + 1 :]
         if start and header is None:
             warn(f"Took line {head.line} as the header, and passed over what is above it.")
         elif header is None and all(map(is_number, head.filled)):
-            warn(f"Took the numbers on line {head.line} as the header; see {option('header', 0)}.")
+            advice = f"If they are data, pass {option('header', 0)}."
+            warn(f"Took the numbers on line {head.line} as the header.", advice)
     body = without_footers(head, without_types(head, without_questions(body)))
     if not body:
         raise ValueError(f"there are no rows below the header on line {head.line}.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from courselib.messages import name_some
+from courselib.messages import Remark, name_some
 from courselib.messages import warn as warn_user
 
 FENCE = "```"
@@ -17,8 +17,9 @@ class MixedColumnWarning(TableWarning):
     """A column of numbers has other things in it too, so all of it was kept as text."""
 
 
-def warn(message: str, kind: type[Warning] = TableWarning) -> None:
-    warn_user(message, kind)
+def warn(cause: str, advice: str = "", kind: type[Warning] = TableWarning) -> None:
+    """Only the `advice` may name an option, since a saved report shows the `cause` alone."""
+    warn_user(Remark(cause, advice), kind)
 
 
 def option(name: str, value: object) -> str:

@@ -18,6 +18,7 @@ from courselib.files.notices import MixedColumnWarning, TableWarning, as_list, w
 from courselib.files.reading import read_by_line
 from courselib.files.selection import Selection
 from courselib.files.terms import count_terms
+from courselib.frames import as_pandas
 from courselib.messages import Remark, name_some, plural
 
 
@@ -33,6 +34,7 @@ class Prepared:
     metric: str | None = None  # the distance that the data call for, if any
     rows: pd.DataFrame | None = None  # a table as it was read, with every row and column
     kept: np.ndarray | None = None  # which of those rows are in `data`
+    texts: pd.Series | None = None  # what the rows of embeddings stand for
 
     @property
     def clusters(self) -> pd.Series | None:
@@ -72,7 +74,8 @@ def prepare(
     `classes` and `clusters` name a table's columns of labels; by default, columns with the usual
     names are taken. `documents` names a column of texts to use in place of the attributes.
     A column with a vector in each cell is taken for embeddings, and likewise used alone.
-    `ignore` and `keep` overrule what is taken for an attribute. `reading` goes to `read_table`.
+    `ignore` and `keep` overrule what is taken for an attribute; dates that are kept become numbers.
+    `reading` goes to `read_table`.
 
     - `standardise`: numbers other than 0/1 get mean 0 and standard deviation 1.
     - `keep_incomplete`: rows that lack a number stay, and a missing label is an error.
@@ -84,6 +87,7 @@ def prepare(
     >>> prepare(example_path("penguins.csv"), ignore=["year"]).vectors.shape
     (342, 4)
     """
+    path = as_pandas(path)
     with warnings.catch_warnings(record=True, action="always", category=TableWarning) as doubts:
         if isinstance(path, str | os.PathLike) and Path(path).expanduser().is_dir():
             if classes or clusters or documents or ignore or keep:
@@ -100,9 +104,11 @@ def prepare(
             columns.choose(named[0], named[1], documents, strict)
             prepared = _prepare_table(columns, names, standardise, keep_incomplete, by_name)
     for doubt in doubts or ():  # a warning now, and a note for whoever reads the result later
-        if issubclass(doubt.category, TableWarning):
-            prepared.notes.append(str(doubt.message))
-        warn(str(doubt.message), doubt.category)
+        if isinstance(doubt.message, TableWarning):
+            prepared.notes.append(note := doubt.message.args[0])
+            warn(note.cause, note.advice, doubt.category)
+        else:
+            warn(str(doubt.message), kind=doubt.category)
     return prepared
 
 
@@ -147,13 +153,13 @@ def _prepare_table(
     if keep_incomplete:
         _require_labels(labels, places)
     names = columns.row_names(places)
-    if columns.texts is None:
-        gaps, terms = columns.data.select_dtypes("number").isna(), None
+    if columns.texts is None or columns.is_embedded:
+        absent, terms = columns.data.select_dtypes("number").isna(), None
     else:
         counts, terms = count_terms("" if pd.isna(text) else str(text) for text in columns.texts)
-        gaps = pd.DataFrame({columns.texts.name: counts.sum(axis=1) == 0}, table.index)
+        absent = pd.DataFrame({columns.texts.name: counts.sum(axis=1) == 0}, table.index)
     kept = _complete(
-        pd.concat([gaps, labels.isna()], axis=1), keep_incomplete and terms is None, notes
+        pd.concat([absent, labels.isna()], axis=1), keep_incomplete and terms is None, notes
     )
     index = (names if by_name else table.index)[kept]
     unscaled, classes, clusters = (
@@ -169,8 +175,9 @@ def _prepare_table(
     notes.insert(0, f"{plural(len(index), 'row')}." if terms is None else _summary(data))
     actual = None if classes is None else classes.iloc[:, 0]
     metric = "cosine" if columns.is_embedded else None
+    texts = columns.texts[kept].set_axis(index) if metric and columns.texts is not None else None
     return Prepared(
-        data, unscaled, actual, clusters, names[kept], terms, notes, metric, table, kept
+        data, unscaled, actual, clusters, names[kept], terms, notes, metric, table, kept, texts
     )
 
 
@@ -188,25 +195,24 @@ def _require_labels(labels: pd.DataFrame, places: pd.Index) -> None:
             )
 
 
-def _complete(gaps: pd.DataFrame, keep_all: bool, notes: list[str]) -> np.ndarray:
-    """Which rows to keep. Where gaps cost most of them, say which columns to do without."""
-    complete, n = ~gaps.any(axis=1).to_numpy(), len(gaps)
-    worst_first = gaps.iloc[:, np.argsort(-gaps.sum().to_numpy(), kind="stable")]
+def _complete(absent: pd.DataFrame, keep_all: bool, notes: list[str]) -> np.ndarray:
+    """Which rows to keep. Where missing values cost most, say which columns to do without."""
+    complete, n = ~absent.any(axis=1).to_numpy(), len(absent)
+    worst_first = absent.iloc[:, np.argsort(-absent.sum().to_numpy(), kind="stable")]
     if complete.sum() < n / 2:
-        for count in range(1, gaps.shape[1] + 1):
+        for count in range(1, absent.shape[1] + 1):
             if (saved := n - worst_first.iloc[:, count:].any(axis=1).sum()) >= n / 2:
                 break
-        problem = (
-            f"Only {complete.sum():,} of {n:,} rows have no gaps. Ignore "
-            f"{name_some(worst_first.columns[:count], 20)}, and {saved:,} would be whole."
-        )
+        cause = f"Only {complete.sum():,} of {n:,} rows have no missing values."
+        worst = name_some(worst_first.columns[:count], 20)
+        advice = f"Ignore {worst}, and {saved:,} would be whole."
         if not keep_all and not complete.any():
-            raise ValueError(problem)
-        warn(problem)
+            raise ValueError(f"{cause} {advice}")
+        warn(cause, advice)
     if keep_all or complete.all():
         return np.ones(n, dtype=bool)
-    columns = name_some(gaps.columns[gaps.any()].unique())
-    left_out = f"Left out {n - complete.sum():,} of {n:,} rows, for gaps in {columns}."
+    columns = name_some(absent.columns[absent.any()].unique())
+    left_out = f"Left out {n - complete.sum():,} of {n:,} rows, for missing values in {columns}."
     notes.append(Remark(left_out, topic="lost rows"))
     return complete
 

@@ -9,7 +9,10 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
+from courselib.files.dates import holds_dates
+
 NAMES, TEXTS, ROW_NUMBERS, EMPTY, DOUBTFUL = "names", "texts", "row numbers", "empty", "doubtful"
+DATES = "dates or times"
 SURELY_IDENTIFYING = re.compile(
     r"(?i:#|index|idx|row|rownames?|(.*[ _.-])?(id|n[or°º])|"
     r"(row|doc|document|case|instance|serial|s)[ _.-]*(no|nr|num|number|name|id))"
@@ -43,10 +46,17 @@ def could_be_labels(column: pd.Series) -> bool:
     return _is_whole(values) and distinct <= max(20, 2 * len(values) ** 0.5)
 
 
+def usual_words(column: pd.Series) -> float:
+    """How many words a typical cell has."""
+    return float(np.median([len(str(cell).split()) for cell in column.dropna().head(200)] or 0))
+
+
 def _role(name: Hashable, table: pd.DataFrame) -> str | None:
     heading, values = str(name).rstrip("."), table[name].dropna()
     if values.empty:
         return EMPTY
+    if holds_dates(values):
+        return DATES
     is_number = values.dtype.kind in "iuf"
     if is_number and not _is_whole(values):
         return None
@@ -57,8 +67,7 @@ def _role(name: Hashable, table: pd.DataFrame) -> str | None:
         unique = distinct > max(2, 0.9 * len(values), len(table) / 2)
         if not unique and not (mostly_distinct and (surely or perhaps)):
             return None
-        words = np.median([len(str(value).split()) for value in values.iloc[:200]])
-        return TEXTS if words >= WORDS_IN_A_TEXT else NAMES
+        return TEXTS if usual_words(values) >= WORDS_IN_A_TEXT else NAMES
 
     is_run = distinct == len(table) == int(values.max()) - int(values.min()) + 1
     is_rising = values.is_monotonic_increasing

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 import pandas as pd
 
-from courselib.files import roles
+from courselib.files import dates, roles
 from courselib.files.embeddings import read_vectors, vector_columns
 from courselib.files.notices import find_name, option
 from courselib.files.spellings import doubtful_spellings
@@ -16,15 +16,19 @@ USUAL_NAMES = {
     "clusters": ["cluster", "clusters"],
 }
 ADVICE = {
-    roles.DOUBTFUL: ("Kept {}, which may only number the rows. If so, pass", "ignore"),
-    roles.TEXTS: ("Set aside as texts: {}. To judge by their words, pass", "documents"),
+    roles.DOUBTFUL: ("Kept {}, which may only number the rows.", "If so, pass", "ignore"),
+    roles.TEXTS: ("Set aside as texts: {}.", "To judge by their words, pass", "documents"),
 }
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 LONGEST_NAME = 60
+WORDS_IN_A_CAPTION = 3
 
 
 class Selection:
-    """A table's `classes` and `clusters`, and what to judge them by: its `data` or its `texts`."""
+    """A table's `classes` and `clusters`, and what to judge them by: its `data` or its `texts`.
+
+    Where it `is_embedded`, the data are the vectors, and the texts are what those stand for.
+    """
 
     def __init__(self, table: pd.DataFrame, ignore: list[Hashable], keep: list[Hashable]) -> None:
         self.table, self.notes = table, list[str]()
@@ -48,8 +52,10 @@ class Selection:
         found = roles.roles_of(self.table[self._left])
         self._aside = {name: role for name, role in found.items() if name not in self._keep}
         self._take([name for name, role in self._aside.items() if role != roles.DOUBTFUL])
+        self._kept_dates = [name for name in self._keep if found.get(name) == roles.DATES]
         self.texts, self.is_embedded = None, bool(embeddings and not documents)
         if self.is_embedded:
+            self.texts = self._embedded_texts()
             self.data = self._vectors(*embeddings)
             return
         if not (strict or documents or self._left) and len(self._having(roles.TEXTS)) == 1:
@@ -67,7 +73,7 @@ class Selection:
     def row_names(self, places: pd.Index) -> pd.Index:
         """The table's own index if it holds names, then a column's names, and else the `places`."""
         if self.table.index.dtype.kind in "iu":
-            for name in self._having(roles.NAMES) + self._having(roles.ROW_NUMBERS):
+            for name in self._having(roles.NAMES, roles.ROW_NUMBERS, roles.DATES):
                 column = self.table[name]
                 if column.is_unique and column.notna().all():
                     names = pd.Index(column.astype(str))
@@ -80,8 +86,8 @@ class Selection:
         self._left = [name for name in self._left if name not in names]
         return names
 
-    def _having(self, role: str) -> list[Hashable]:
-        return [name for name, its in self._aside.items() if its == role]
+    def _having(self, *wanted: str) -> list[Hashable]:
+        return [name for role in wanted for name, its in self._aside.items() if its == role]
 
     def _labels(self, part: str, names: list[Hashable], strict: bool) -> pd.DataFrame:
         labels = self.table[names if names or strict else self._usual(part)].copy()
@@ -102,12 +108,18 @@ class Selection:
             column = self.table[self._take([name])[0]]
             if part == "clusters" or roles.could_be_labels(column):
                 return [name]
-            self.notes.append(
-                f"Set aside {name!r}: its {column.nunique():,} values do not look like {part}. "
-                f"To use it, pass {option(part, name)} or {option('keep', name)}."
-            )
+            cause = f"Set aside {name!r}: its {column.nunique():,} values do not look like {part}."
+            advice = f"To use it, pass {option(part, name)} or {option('keep', name)}."
+            self.notes.append(Remark(cause, advice))
         self.notes.append(f"No column of {part}.")
         return []
+
+    def _embedded_texts(self) -> pd.Series | None:
+        """The wordiest column, if it holds more than names."""
+        others = self.table[[*self._having(roles.TEXTS, roles.NAMES), *self._left]]
+        words = {name: roles.usual_words(column) for name, column in others.items()}
+        wordy = [n for n in words if words[n] >= WORDS_IN_A_CAPTION or str(n).lower() == "text"]
+        return self.table[max(wordy, key=words.__getitem__)] if wordy else None
 
     def _vectors(self, name: Hashable, *others: Hashable) -> pd.DataFrame:
         vectors = read_vectors(self.table[name])
@@ -115,18 +127,21 @@ class Selection:
             f"Embeddings: the vectors of {vectors.shape[1]:,} numbers in {name!r}, by cosine."
         )
         if unused := list(dict.fromkeys([*others, *self._aside, *self._left])):
-            self.notes.append(
-                f"Distances will not use {name_some(unused, 20)}. To judge by those, pass "
-                f"{option('ignore', name)}."
-            )
+            advice = f"To judge by those, pass {option('ignore', name)}."
+            self.notes.append(Remark(f"Distances will not use {name_some(unused, 20)}.", advice))
         return vectors
 
     def _attributes(self) -> pd.DataFrame:
         for role in dict.fromkeys(self._aside.values()):
             names = self._having(role)
-            note, way = ADVICE.get(role, (f"Set aside as {role}: {{}}. To use it, pass", "keep"))
-            self.notes.append(f"{note.format(name_some(names))} {option(way, names[0])}.")
-        data = self.table[self._left]
+            usual = f"Set aside as {role}: {{}}.", "To use it, pass", "keep"
+            cause, advice, way = ADVICE.get(role, usual)
+            advice = f"{advice} {option(way, names[0])}."
+            self.notes.append(Remark(cause.format(name_some(names)), advice))
+        data = self.table[self._left].copy(deep=False)
+        for name in self._kept_dates:
+            data[name], unit = dates.as_numbers(data[name])
+            self.notes.append(f"Took {name!r} as {unit}.")
         if self._left:
             self.notes.append(f"Attributes used: {name_some(self._left, 20)}.")
         words = data.select_dtypes(exclude="number")

@@ -8,15 +8,16 @@ import pandas as pd
 from courselib.files import numbers
 from courselib.files.columns import MISSING_NUMBERS
 from courselib.files.notices import option
+from courselib.messages import Remark
 
 
 def doubtful_spellings(column: pd.Series) -> Iterator[str]:
-    """A word that may mark a gap, and the first two values that may be one value typed twice."""
+    """A word that may mark a missing value, and two values that may be one typed twice."""
     written = [value for value in column.dropna().unique() if isinstance(value, str)]
-    if gap := next((value for value in written if value.casefold() in MISSING_NUMBERS), None):
-        yield (
-            f"In {column.name!r}, {gap!r} counts as a label like any other. If it marks a gap, "
-            f"pass {option('missing', gap)}."
+    if word := next((value for value in written if value.casefold() in MISSING_NUMBERS), None):
+        yield Remark(
+            f"In {column.name!r}, {word!r} counts as a label like any other.",
+            f"If it marks a missing value, pass {option('missing', word)}.",
         )
     seen: dict[str | float, str] = {}
     for value in written:

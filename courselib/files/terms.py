@@ -35,7 +35,8 @@ def count_terms(texts: Iterable[str], *, min_documents: int = 1) -> tuple[csr_ar
     if unspaced := max(filter(regex.compile(UNSPACED).search, terms), key=len, default=""):
         warn(
             f"In a script without spaces, a whole phrase such as {unspaced[:20]!r} counts as one "
-            "word. Put spaces between the words first, with a segmenter for that language."
+            "word.",
+            "Put spaces between the words first, with a segmenter for that language.",
         )
     return csr_array(counts).sorted_indices(), terms
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from courselib.frames import as_pandas
 from courselib.views.formula import Math, as_html, as_text
 from courselib.views.grid import Grid
 from courselib.views.typesetting import Language, LaTeX, Markdown
@@ -49,6 +50,7 @@ def show(table: pd.DataFrame | pd.Series, *, digits: int = 3, rows: int = 30) ->
     A   0.55
     B   0.45
     """
+    table = as_pandas(table)
     if not isinstance(table, pd.DataFrame | pd.Series):
         raise ValueError(f"show takes a DataFrame or a Series, not a {type(table).__name__}.")
     if isinstance(table, pd.Series):

@@ -121,7 +121,7 @@ def test_a_text_without_words_is_a_gap():
         pd.DataFrame({"body": [*TEXTS, None, "42"], "class": list("abaab")}), documents="body"
     )
     assert mine.vectors.shape[0] == 3 and mine.classes.tolist() == list("aba")
-    assert "Left out 2 of 5 rows, for gaps in 'body'" in repr(mine)
+    assert "Left out 2 of 5 rows, for missing values in 'body'" in repr(mine)
 
 
 def test_a_continuous_target_is_neither_classes_nor_an_attribute():
@@ -164,3 +164,53 @@ def test_strict_labels_stay_as_written_and_none_is_guessed(prepare):
     mine = prepare(content, clusters=["a", "b"], strict=True)
     assert mine.clusterings.to_dict("list") == {"a": ["1", "1.0", "01"], "b": [10, 2, 2]}
     assert mine.classes is None and "class" in mine.data
+
+
+def test_only_a_notes_advice_names_an_option(prepare):
+    content = "# seed 1\nid,Number,day,x,kind,mass,target\n" + "".join(
+        f"{row},{row * 37 % 11},2019-01-1{row},0.{row},{'NA' if row else 'a'},{row} kg,0.{row}\n"
+        for row in range(9)
+    )
+    with pytest.warns(cl.TableWarning):
+        notes = prepare(content).notes
+    assert sum("=" in note for note in notes) >= 7
+    assert [cause for note in notes if "=" in (cause := getattr(note, "cause", note))] == []
+
+
+DAYS = pd.to_datetime(["2019-01-06", "2019-01-31", None, "2019-01-06", "2019-02-05"]).to_series()
+HOURS = pd.to_datetime(["00:30", "14:45", None, "00:30", "12:00"], format="%H:%M").to_series()
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        *((cells, [0, 25, 0, 30]) for cells in [
+            DAYS, DAYS.dt.date, DAYS.dt.tz_localize("UTC"), DAYS.dt.to_period("D"),
+            *map(DAYS.dt.strftime, ["%Y-%m-%d", "%Y-%m-%dT%H:%M:%SZ", "%d/%m/%Y", "%m/%d/%y"]),
+            *map(DAYS.dt.strftime, ["%d.%m.%Y %H:%M", "%d-%b-%y", "%B %d, %Y"]),
+            DAYS.dt.strftime("%Y-%m-%d").fillna("NA"),
+        ]),
+        *((cells, [0.5, 14.75, 0.5, 12]) for cells in [
+            HOURS.dt.time, *map(HOURS.dt.strftime, ["%H:%M", "%I:%M:%S %p"]),
+        ]),
+    ],
+)  # fmt: skip
+def test_dates_are_set_aside_unless_they_are_kept_as_numbers(cells, numbers):
+    table = pd.DataFrame({"when": cells.array, "x": [0.5, 1.5, 2.5, 3.5, 4.5]})
+    mine = cl.prepare(table)
+    assert list(mine.data) == ["x"] and "Set aside as dates or times: 'when'" in repr(mine)
+    assert cl.prepare(table, keep="when").unscaled["when"].tolist() == numbers
+    assert table["when"].dtype == cells.dtype
+
+
+def test_a_date_that_can_be_read_in_two_ways_is_not_guessed():
+    table = pd.DataFrame({"when": ["01/02/2024", "03/02/2024"], "x": [0.5, 1.5]})
+    with pytest.raises(ValueError, match="01/02/2024 could start with its day or with its month"):
+        cl.prepare(table, keep="when")
+
+
+def test_embeddings_keep_the_texts_beside_them():
+    table = pd.DataFrame({"who": list("abc"), "body": TEXTS, "vector": [[1, 0], None, [0, 1]]})
+    mine = cl.prepare(table, by_name=True)
+    assert mine.texts.to_dict() == {"a": TEXTS[0], "c": TEXTS[2]} and mine.data.shape == (2, 2)
+    assert cl.prepare(table, ignore="body").texts is None

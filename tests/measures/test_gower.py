@@ -42,6 +42,13 @@ def test_by_hand_however_the_columns_are_stored(change):
     assert gower(PEOPLE.assign(**change)) == approx(SUMS / 3)
 
 
+def test_ordered_categories_count_by_their_rank_among_the_levels():
+    levels = ["none", "low", "mid", "high", "top"]
+    answers = pd.Categorical(["low", "mid", "top", None], levels, ordered=True)
+    data = pd.DataFrame({"town": list("aaab"), "answer": answers})
+    assert gower(data) == approx([1 / 6, 3 / 6, 1, 2 / 6, 1, 1])
+
+
 def test_a_constant_column_adds_zero_to_the_mean():
     assert gower(PEOPLE.assign(year=2024, land="x")) == approx(SUMS / 5)
 

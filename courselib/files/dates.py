@@ -1,0 +1,71 @@
+"""Columns of dates or times of day. They say when a row was recorded, not what it is like."""
+
+import re
+
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from courselib.files.columns import MISSING_NUMBERS
+
+TIME = r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?"
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DAY = "|".join([
+    r"\d{4}(?:-(?:0\d|1[0-2])|[-/.]\d\d?[-/.]\d\d?)",
+    r"\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d",
+    rf"(?:\d\d?[- ]{MONTH}|{MONTH}(?: \d\d?,?)?)[- ](?:\d{{4}}|\d\d)",
+])  # fmt: skip
+WRITTEN = re.compile(rf"(?:{DAY})(?:,?[T ]{TIME} ?(?:Z|UTC|[-+][\d:]+)?)?|{TIME}", re.IGNORECASE)
+TYPES = {"datetime64", "datetime", "date", "time", "period"}
+
+
+def holds_dates(column: pd.Series) -> bool:
+    """Whether every value is a date or a time of day, by its type or as it is written.
+
+    >>> [holds_dates(pd.Series([cell])) for cell in ["2019-01-06", "6/1/2019", "14:35", "1-2"]]
+    [True, True, True, False]
+    """
+    if column.dtype.kind in "biufcm":
+        return False
+    if infer_dtype(column) in TYPES:
+        return True
+    first = column.dropna().head(20).astype(str)
+    return any(map(WRITTEN.fullmatch, first)) and all(map(WRITTEN.fullmatch, _written(column)))
+
+
+def as_numbers(column: pd.Series) -> tuple[pd.Series, str]:
+    """The column as numbers, and what they count."""
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.to_timestamp()
+    written = _written(column)
+    parts = written.str.extract(f"^{TIME}$", re.IGNORECASE)
+    if parts[0].notna().all():
+        hours, minutes, seconds = (parts[place].astype(float).fillna(0) for place in range(3))
+        hours = hours.where(parts[3].isna(), hours % 12 + 12 * parts[3].isin(["p", "P"]))
+        numbers, unit = hours + minutes / 60 + seconds / 3600, "hours since midnight"
+    else:
+        moments = _moments(written, column.name)
+        numbers = (moments - moments.min()) / pd.Timedelta(days=1)
+        unit = f"days since {moments.min().date()}"
+    return column.astype(str).map(dict(zip(written, numbers, strict=True))).astype(float), unit
+
+
+def _written(column: pd.Series) -> pd.Series:
+    """The distinct values as text, less the words for a missing one."""
+    written = column.dropna().astype(str).drop_duplicates()
+    return written[~written.str.casefold().isin(MISSING_NUMBERS)]
+
+
+def _moments(written: pd.Series, name: object) -> pd.Series:
+    """Day first or month first, whichever fits every cell. If both do, they must agree."""
+    parts = written.str.extract(r"^(\d\d?)[-/.](\d\d?)[-/.]").dropna().astype(int)
+    day_first, month_first = (parts > 12).any()
+    if day_first == month_first and (parts[0] != parts[1]).any():
+        cell = written[parts[0] != parts[1]].iloc[0] if len(parts) == len(written) else "a date"
+        raise ValueError(
+            f"In {name!r}, {cell} could start with its day or with its month. Write the dates as "
+            "2019-01-31, or convert them with pd.to_datetime and its format=."
+        )
+    try:
+        return pd.to_datetime(written, format="mixed", dayfirst=bool(day_first), utc=True)
+    except ValueError as error:
+        raise ValueError(f"Column {name!r} holds something that is no date: {error}") from None
