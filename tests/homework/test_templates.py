@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from courselib.cli import main
-from courselib.homework.data import draw_table
 from courselib.instructor.templates import reword
 from tests.support.homework import (
     QUESTIONS,
@@ -240,14 +239,10 @@ def test_a_function_that_only_knows_the_example_earns_nothing(assignment):
     assert mark_here(source, "s001", ["q5"], q5=parrot)["q5"].points == 0
 
 
-def test_the_fifth_assignment_finds_what_each_student_was_given():
-    source, students = version("hw5_structure"), {}
-    for student in (f"s{number:03}" for number in range(30)):
-        students[draw_table("structure", student, SEED).attrs["for_marker"]] = student
-    assert len(students) == 4 and "no clusters" not in solution(source, "q1")
-    for given, student in students.items():
-        verdict = answers_of(source, student, ["q1"])["q1"]["verdict"]
-        assert verdict == ("no evidence" if given == "no clusters" else "groups")
+def test_no_key_comes_from_the_structure_test():
+    """It errs now and then, and on other data in each release."""
+    cells = [each for path in TEMPLATES.values() for each in read(path).cells]
+    assert not [each.id for each in cells if "structure_test(" in each.source]
 
 
 def test_the_lessons_that_students_copy_hold_no_homework(tmp_path):

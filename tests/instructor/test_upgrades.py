@@ -1,7 +1,8 @@
 """Course folders that earlier releases made keep their sources, data and marks.
 
 Each zip is a folder as its release left it, after two gradings and some typing, so never make one
-again. course_of_1.0.zip is from commit 15a5efc, and course_with_rosters.zip from 623b52a.
+again. course_of_1.0.zip is from commit 15a5efc, course_with_rosters.zip from 623b52a, and
+course_with_six.zip from 744f83b.
 """
 
 import shutil
@@ -13,7 +14,6 @@ from courselib.homework.data import draw_table
 from courselib.instructor.grading.execution import Examine
 from tests.support.homework import (
     SEED,
-    answers_of,
     contents,
     hand_in,
     homework,
@@ -31,6 +31,8 @@ TOTALS = {
     # s001 has groups in hw5_structure, and s002 has none. In hw3_mdl, s009 carried a slip on and
     # wrote a function that passes some cases, and was told that neither earns anything.
     "course_with_rosters": {"s001": "19", "s002": "16", "s009": "7"},
+    # In hw5_structure s0 typed the right verdict, s1 computed it, and s2 typed the wrong one.
+    "course_with_six": {"s0": "9", "s1": "18", "s2": "5.2"},
 }
 each_release = pytest.mark.parametrize("name", TOTALS)
 
@@ -57,7 +59,7 @@ def test_an_old_course_keeps_its_marks_and_totals(name, options, tmp_path, monke
 
 
 @pytest.mark.slow
-@each_release
+@pytest.mark.parametrize("name", ["course_of_1.0", "course_with_rosters"])
 def test_init_adds_the_new_assignments_and_changes_no_other(name, tmp_path):
     course = unpacked(name, tmp_path)
     before = contents(course / "source", course / "release")
@@ -72,17 +74,8 @@ def test_the_old_solutions_still_pass_the_old_tests(name, tmp_path):
     sources = list(unpacked(name, tmp_path).glob("source/*/*.ipynb"))
     assert len(sources) >= 4
     for source in sources:
-        run_here(read(source), "s001", *cells)  # a test raises if they do not
-
-
-@pytest.mark.parametrize("students", [2, pytest.param(12, marks=pytest.mark.slow)])
-def test_the_old_fifth_assignment_still_finds_what_each_student_was_given(students, tmp_path):
-    course = unpacked("course_with_rosters", tmp_path)
-    source = read(course / "source/hw5_structure/hw5_structure.ipynb")
-    for student in (f"s{number:03}" for number in range(1, students + 1)):
-        found = answers_of(source, student, ["q1", "q3"])["q3"]
-        given = draw_table("structure", student, SEED).attrs["for_marker"]
-        assert given == (f"{found['k']} clusters" if found["k"] > 1 else found["verdict"])
+        shown = [each.id for each in read(source).cells if each.id.endswith("attempt")]
+        run_here(read(source), "s001", *shown, *cells)  # a test raises if they do not
 
 
 def test_an_old_roster_is_still_exported_to(tmp_path):

@@ -10,8 +10,8 @@ from nbformat.v4 import new_code_cell, new_output
 from nbgrader.preprocessors import Execute
 from nbgrader.utils import has_failed, is_grade, is_locked
 
-from courselib.homework.first_structure_test import ASKED_BY
 from courselib.homework.invigilator import ACCOUNT, cell_key
+from courselib.homework.verdicts import LIVE_KEY
 from courselib.instructor.grading.flags import account_of, errors
 from courselib.instructor.register import read_register
 
@@ -20,10 +20,9 @@ __import__("os").environ["COURSELIB_OTHER_IDS"] = {ids!r}
 from courselib.homework.invigilator import Invigilator
 Invigilator(get_ipython(), {locked}, {tests})
 del Invigilator"""
-FIRST_STRUCTURE_TEST = """\
-from courselib.homework.first_structure_test import structure_test
-__import__("courselib").structure_test = structure_test
-del structure_test
+WATCH_VERDICTS = """\
+from courselib.homework.verdicts import Verdicts as _Verdicts
+_verdicts = _Verdicts()
 """
 MOST_OUTPUT, MOST_FROM_A_CELL = 5_000_000, 1_000_000  # characters
 PATIENCE = 600  # seconds, for what is no student's code: on a slow machine even imports are slow
@@ -48,14 +47,19 @@ class Examine(Execute):
 
         about = resources["nbgrader"]
         tests = [cell for cell in locked if is_grade(cell) and cell.source.strip()]
+        asks_for_verdict = [test for test in tests if LIVE_KEY in test.source]
+        for test in asks_for_verdict:
+            first = "_is_real = " in test.source
+            key = f"_verdicts.has_groups(sheet, _scaled, first_release={first})"
+            test.source = test.source.replace(LIVE_KEY, key)
         register = read_register(Path(self.parent.parent.coursedir.root), about["assignment"])
         start = START.format(
             ids=json.dumps(register.other_ids(about["student"])),
             locked=[cell_key(cell.source) for cell in locked],
             tests=[cell_key(cell.source) for cell in tests],
         )
-        if any(ASKED_BY in test.source for test in tests):
-            start = FIRST_STRUCTURE_TEST + start
+        if asks_for_verdict:
+            start = WATCH_VERDICTS + start
         nb.cells.insert(0, new_code_cell(start))
         self.untimed = {start, *(cell.source for cell in locked if not _may_call_the_student(cell))}
         nb, resources = super().preprocess(nb, resources, km)
