@@ -73,6 +73,9 @@ class Board(CardHandling):
     def arrangement(self) -> Arrangement:
         return self.history[-1].arrangement
 
+    def as_left(self, arrangement: Arrangement) -> Self:
+        return self._then(arrangement, "As you left it. Reset goes back to the start.")
+
     def moved_to_label(self, rows: list[int], label: Hashable) -> Self:
         now = self.arrangement
         now = now if label in now.labels else now.with_column(label)

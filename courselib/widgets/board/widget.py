@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import traitlets
 
 from courselib.datasets.departments import load_departments
 from courselib.labels import Labels, read_labels
 from courselib.messages import name_some
 from courselib.score import Score
 from courselib.table import Data, Table, read_data
+from courselib.widgets.board import memory
 from courselib.widgets.board.board_view import DrawnBoard
 from courselib.widgets.board.state import Setting
 from courselib.widgets.toolkit import chapter
@@ -26,6 +28,7 @@ class ClusterBoard(Instrument[DrawnBoard]):
 
     `measures` lists measure functions, with options fixed by `functools.partial` if wanted.
     `presets` adds named clusterings to the menu, as a dict or a DataFrame's columns.
+    Moves made by hand are still there when the cell is run again, until Reset is pressed.
 
     >>> from courselib import sse
     >>> board = ClusterBoard([0, 1, 10, 11], list("aaab"), measures=[sse])
@@ -33,6 +36,8 @@ class ClusterBoard(Instrument[DrawnBoard]):
     >>> board.clusters.tolist(), board.scores
     (['a', 'a', 'b', 'b'], {'sse': 1.0})
     """
+
+    _kept = traitlets.Dict().tag(sync=True)  # for the browser to store; see memory.py
 
     def __init__(
         self,
@@ -62,14 +67,22 @@ class ClusterBoard(Instrument[DrawnBoard]):
             textbook=None if textbook is None else Arrangement.of(table, textbook),
             class_names=() if actual is None else tuple(actual.names),
         )  # fmt: skip
-        super().__init__(DrawnBoard.starting(setting))
+        board, kept = DrawnBoard.starting(setting), memory.place_of(setting)
+        if left := memory.recall(setting):
+            board = board.as_left(left)
+        super().__init__(board, _kept=kept | memory.note_of(board))
+
+    def _act(self, action: str, *arguments: Any) -> None:
+        """Only the hand's moves are kept. Those made in code are made again by that code."""
+        before = self._now.arrangement
+        super()._act(action, *arguments)
+        if self._now.arrangement != before:
+            self._kept = self._kept | memory.note_of(self._now)
 
     @property
     def clusters(self) -> pd.Series:
         """Each document's cluster, as the board now stands."""
-        clusters = self._now.arrangement.series(self._now.setting.documents)
-        clusters.attrs["from_board"] = True  # so that `check` offers the labels to keep
-        return clusters
+        return self._now.arrangement.series(self._now.setting.documents)
 
     @property
     def scores(self) -> dict[str, Score]:

@@ -4,6 +4,7 @@ const PATIENCE = 2500; // milliseconds
 const REST = 400;
 const SHOWN = "application/vnd.jupyter.widget-view+json";
 const STORED = "application/vnd.jupyter.widget-state+json";
+const BOARDS = "courselib_boards";
 
 /**
  * Sends one action at a time, and calls each of `views` whenever `phase` changes:
@@ -28,6 +29,7 @@ class Connection {
     const whole = await Promise.resolve().then(() => manager.get_model(model.get("_id"))).catch(() => {});
     if (whole && manager.context?.saveState) {
       storeOnSave(whole, manager.context);
+      keepInCell(whole, manager.context);
       setTimeout(() => showIfGivenUp(whole, manager.context), PATIENCE);
     }
     if (whole?.comm_live === false) return this.#become("asleep");
@@ -134,11 +136,23 @@ function storeOnSave(whole, context) {
   }
   let timer;
   whole.on("change:_html", () => {
-    moved = true;
+    moved = !whole.get("_kept"); // a board loses nothing when its cell is run again
     if (context.model) context.model.dirty = true;
     // A save that is under way would clear that mark. Storing is slow, so wait for the hand to rest.
     clearTimeout(timer);
     timer = setTimeout(store, REST);
   });
   context.saveState.connect((_, stage) => stage === "started" && store());
+}
+
+/** Put a board's layout in the metadata of the cell that made it. See board/memory.py. */
+function keepInCell(whole, context) {
+  whole.on("change:_kept", () => {
+    const { cell: id, board, layout } = whole.get("_kept");
+    const cell = [...(context.model?.cells ?? [])].find((one) => one.id === id);
+    const { [board]: _old, ...boards } = cell?.getMetadata(BOARDS) ?? {};
+    if (layout) boards[board] = layout;
+    if (Object.keys(boards).length) cell?.setMetadata(BOARDS, boards);
+    else cell?.deleteMetadata(BOARDS);
+  });
 }

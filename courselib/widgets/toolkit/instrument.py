@@ -39,13 +39,16 @@ class Instrument(anywidget.AnyWidget, Generic[S]):
     _id = traitlets.Unicode().tag(sync=True)  # anywidget does not tell the script
     _html = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, state: S) -> None:
+    def __init__(self, state: S, **traits: Any) -> None:
         self._now, name = state, uuid4().hex
-        super().__init__(model_id=name, _id=name, _html=state.view())
+        super().__init__(model_id=name, _id=name, _html=_plain(state.view()), **traits)
         self.on_msg(self._receive)
 
     def _show(self, state: S) -> None:
-        self._html, self._now = state.view(), state
+        self._html, self._now = _plain(state.view()), state
+
+    def _act(self, action: str, *arguments: Any) -> None:
+        self._show(getattr(self._now, f"on_{action}")(*arguments))
 
     def _receive(self, _: Any, message: dict[str, Any], buffers: Any) -> None:
         """Always answer: the browser holds back its next action until this one is done."""
@@ -53,7 +56,7 @@ class Instrument(anywidget.AnyWidget, Generic[S]):
         try:
             match message["action"]:
                 case [action, *arguments]:
-                    self._show(getattr(self._now, f"on_{action}")(*arguments))
+                    self._act(action, *arguments)
                 case []:  # the browser may have missed something
                     self.send_state("_html")
             problem = ""
@@ -84,4 +87,9 @@ class Instrument(anywidget.AnyWidget, Generic[S]):
         source = "data:image/svg+xml;base64," + base64.b64encode(picture.encode()).decode()
         image = tag("img", src=source, alt=repr(self), style="max-width:100%;height:auto")
         caption = "A still picture. To make it live, run the cells down to this one in Jupyter."
-        return tag("div", image, tag("div", caption, style="font-size:0.9em;opacity:0.75"))
+        return _plain(tag("div", image, tag("div", caption, style="font-size:0.9em;opacity:0.75")))
+
+
+def _plain(markup: Markup) -> str:
+    """marimo sends a subclass of `str` to the browser as an object, and not as text."""
+    return str(markup)

@@ -5,18 +5,16 @@ from collections.abc import Iterator
 from html import escape
 from typing import Any
 
+from markupsafe import Markup
+
 from courselib.views.formula import as_text
-
-
-class Markup(str):
-    """Text that is already HTML."""
 
 
 def tag(kind: str, /, *children: Any, **attributes: Any) -> Markup:
     """An element, named with its classes. Children may be nested; None and False are left out.
 
-    >>> tag("p.note", "<b>", [tag("i", n) for n in (1, 2)], None, data_do=["pick", 3])
-    '<p class="cl-note" data-do="[&quot;pick&quot;,3]">&lt;b&gt;<i>1</i><i>2</i></p>'
+    >>> print(tag("p.note", "<b>", [tag("i", n) for n in (1, 2)], None, data_do=["pick", 3]))
+    <p class="cl-note" data-do="[&quot;pick&quot;,3]">&lt;b&gt;<i>1</i><i>2</i></p>
     """
     name, *classes = kind.split(".")
     attributes = {"class": " ".join(f"cl-{c}" for c in classes if c) or None} | attributes
