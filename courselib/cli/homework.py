@@ -29,7 +29,7 @@ def register(commands: Any) -> None:
         return action
 
     add = add_action(init, "make a course folder, or release its edited sources again").add_argument
-    add("--seed", help="decides a new course's data (default: a random one)")
+    add("--seed", help="decides the students' data, and is no secret (default: a random one)")
 
     add = add_action(collect, "file a Canvas or Moodle download under submitted/").add_argument
     add("download", type=_path, metavar="DOWNLOAD", help="the zip, or its unpacked folder")
@@ -40,6 +40,7 @@ def register(commands: Any) -> None:
 
     add = add_action(grade, "run the submissions' code; write grades.csv and feedback").add_argument
     add("--force", action="store_true", help="run unchanged submissions again too")
+    add("--no-isolation", action="store_true", help="let students' code do whatever you can")
 
     add = add_action(export, "write the grades and feedback to upload to the LMS").add_argument
     add("--roster", type=_path, metavar="EXPORT.csv", help="a newer one than `collect` was given")
@@ -86,7 +87,7 @@ def grade(arguments: argparse.Namespace) -> Iterator[object]:
     from courselib.instructor.grading import batch
 
     course = arguments.course
-    outcome = batch.grade(course, force=arguments.force)
+    outcome = batch.grade(course, force=arguments.force, isolated=not arguments.no_isolation)
     for row in outcome.rows:
         if row["problem"]:
             yield f"{row['student']} {row['assignment']}".strip() + f": {row['problem']}"

@@ -17,12 +17,19 @@ from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.exc import DatabaseError, SAWarning
 from traitlets.config import Config, PyFileConfigLoader
 
-from courselib.instructor.settings import apply_settings
-from courselib.instructor.storage import listing, notebooks_in, read_json, remove_folder, write_json
+from courselib.instructor.migration import as_graded, migrate
+from courselib.instructor.settings import configure
+from courselib.instructor.storage import (
+    CONFIG,
+    DESCRIPTION,
+    listing,
+    notebooks_in,
+    read_json,
+    remove_folder,
+    write_json,
+)
 
-FORMAT = 1
-DESCRIPTION = "course.json"
-CONFIG = "nbgrader_config.py"
+FORMAT = 2
 LEDGER = ".courselib-ledger.json"
 LOCK = ".courselib-lock"
 STAGING = ".courselib-staging"
@@ -43,6 +50,8 @@ class Course:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.description = read_description(root)
+        if self.description["format"] < FORMAT:
+            self.description = migrate(root, self.description)
         self.config = _read_config(root)
         # nbgrader's own address holds the whole path, in which % and ? would be misread.
         self.config.CourseDirectory.setdefault("db_url", "sqlite:///gradebook.db")
@@ -53,6 +62,11 @@ class Course:
             "released": {}, "graded": {}, "failed": {}, "marks": {}, "grades": {}, "sheets": {},
             **(read_json(root / LEDGER) if (root / LEDGER).exists() else {}),
         }  # fmt: skip
+
+    def settings(self) -> bytes:
+        """The text of nbgrader_config.py, by which to tell whether it has changed."""
+        config = self.root / CONFIG
+        return as_graded(self.root, config.read_bytes() if config.exists() else b"")
 
     def directory(self, **settings: str) -> CourseDirectory:
         return CourseDirectory(config=self.config, log=SILENT, root=str(self.root), **settings)
@@ -138,14 +152,18 @@ def read_description(root: Path) -> dict[str, Any]:
     version = description.get("format")
     if isinstance(version, int) and version > FORMAT:
         raise ValueError(f"{root} was made by a later version of courselib; upgrade to open it.")
-    if version != FORMAT or "seed" not in description:
+    if version not in (1, FORMAT) or "seed" not in description:
         raise ValueError(f"{path} must give the course's format and seed.")
+    if version == FORMAT and "secret" not in description:
+        raise ValueError(
+            f'{path} has lost its "secret". Put it back, or give any long random text.'
+        )
     return description
 
 
 def _read_config(root: Path) -> Config:
     config = Config()
-    apply_settings(config)
+    configure(config)
     for folder in [*reversed(jupyter_config_path()), str(root)]:
         if (path := Path(folder, CONFIG)).is_file():
             try:

@@ -10,8 +10,16 @@ from sqlalchemy.exc import DatabaseError
 
 from courselib.files.writing import write_whole
 from courselib.instructor.converters import first_line, generate_to_staging
-from courselib.instructor.course import CONFIG, DESCRIPTION, FORMAT, Course, open_course
-from courselib.instructor.storage import digest, notebooks_in, read_notebook, write_json
+from courselib.instructor.course import FORMAT, Course, open_course
+from courselib.instructor.migration import new_secret
+from courselib.instructor.storage import (
+    CONFIG,
+    DESCRIPTION,
+    digest,
+    notebooks_in,
+    read_notebook,
+    write_json,
+)
 from courselib.instructor.templates import TEMPLATES, for_course
 
 ID_LINE = re.compile(r"^STUDENT\s*=.*$", re.MULTILINE)
@@ -19,7 +27,7 @@ BLANK_ID_LINE = re.compile(r"""STUDENT\s*=\s*(""|'')\s*(#.*)?""")
 SECRET = re.compile(rb"(###|===) BEGIN (SOLUTION|HIDDEN TESTS)")
 CONFIG_TEXT = """\
 # nbgrader's settings for this course. The `courselib homework` commands read them too.
-from courselib.homework import configure
+from courselib.instructor.settings import configure
 
 c = get_config()
 configure(c)
@@ -37,7 +45,7 @@ def init(folder: Path, seed: str | None = None) -> Iterator[str]:
         raise ValueError("A seed is made of letters, digits, dots, hyphens and underscores.")
     if not (folder / DESCRIPTION).exists():
         description = {"format": FORMAT, "seed": seed or secrets.token_hex(4), "templates": []}
-        write_json(folder / DESCRIPTION, description)
+        write_json(folder / DESCRIPTION, description | {"secret": new_secret()})
     with open_course(folder) as course:
         if seed not in (None, course.description["seed"]):
             raise ValueError(f"{folder} has another seed, and its students' data depends on that.")
@@ -47,7 +55,7 @@ def init(folder: Path, seed: str | None = None) -> Iterator[str]:
         elif b"courselib" not in config.read_bytes():
             yield (
                 f"Kept your {CONFIG}. Plain nbgrader shows hidden tests in feedback until you add: "
-                "from courselib.homework import configure; configure(c)"
+                "from courselib.instructor.settings import configure; configure(c)"
             )
         course.folder("submitted").mkdir(exist_ok=True)
         _copy_templates(course)
@@ -64,11 +72,12 @@ def init(folder: Path, seed: str | None = None) -> Iterator[str]:
 def _copy_templates(course: Course) -> None:
     """Each template is copied once, so one that the instructor deleted or renamed stays away."""
     copied = course.description.setdefault("templates", [])
+    seed, secret = str(course.description["seed"]), str(course.description["secret"])
     for template in notebooks_in(TEMPLATES):
         if template.stem not in copied:
             source = course.folder("source") / template.stem / template.name
             if not notebooks_in(source.parent):
-                notebook = for_course(template, str(course.description["seed"]))
+                notebook = for_course(template, seed, secret)
                 write_whole(source, f"{nbformat.writes(notebook)}\n".encode())
             copied.append(template.stem)
             write_json(course.root / DESCRIPTION, course.description)

@@ -1,4 +1,4 @@
-"""The nbgrader settings of a course, behind `courselib.homework.configure`."""
+"""The nbgrader settings of a course. Its nbgrader_config.py imports `configure` from here."""
 
 import zmq
 from nbgrader.converters import Autograde
@@ -11,7 +11,11 @@ from courselib.instructor.grading.repair import Repair
 from courselib.instructor.sockets import socket_files
 
 
-def apply_settings(config: Config) -> None:
+def configure(config: Config) -> None:
+    """Make nbgrader repair, isolate and watch submissions, and keep hidden tests out of feedback.
+
+    Settings that follow the call in nbgrader_config.py override these.
+    """
     usual_steps = Autograde.sanitize_preprocessors.default()
     config.Autograde.sanitize_preprocessors = [Repair, *usual_steps]
     config.Autograde.autograde_preprocessors = [

@@ -11,6 +11,8 @@ from nbgrader.utils import rmtree
 
 from courselib.files.writing import write_whole
 
+DESCRIPTION = "course.json"
+CONFIG = "nbgrader_config.py"
 LITTER = (".", "__MACOSX", "Thumbs.db", "desktop.ini")
 
 

@@ -5,8 +5,8 @@ cell is TOML, with a table for each thing that varies:
 
     q4-clusters = [["**two**", "k = 2"], ["**three**", "k = 3"], ["**four**", "k = 4"]]
 
-The first row is what the cells of that question say, and the course's seed picks another row to
-put in its place.
+The first row is what the cells of that question say, and the course's secret picks another row to
+put in its place. The seed could not, since every student's notebook shows it.
 """
 
 import re
@@ -24,11 +24,11 @@ TEMPLATES = NOTEBOOKS / "homework"
 SEED_PLACEHOLDER = "COURSE-SEED"
 
 
-def for_course(template: Path, seed: str) -> NotebookNode:
+def for_course(template: Path, seed: str, secret: str) -> NotebookNode:
     notebook = read_notebook(template)
     tables = tomllib.loads(notebook.cells.pop().source)
     for name, (public, *others) in tables.items():
-        reword(notebook, name, public, Dice(seed, template.stem, name).pick(others))
+        reword(notebook, name, public, Dice(secret, template.stem, name).pick(others))
     for cell in notebook.cells:
         cell.source = cell.source.replace(SEED_PLACEHOLDER, seed)
     return notebook

@@ -76,7 +76,7 @@ def test_the_files_of_format_1_keep_their_marks_even_without_the_gradebook(cours
 
 @pytest.mark.parametrize("command", [["init"], ["grade"], ["key", "s001"]])
 def test_a_later_format_is_refused_untouched(course, command, capsys):
-    (course / "course.json").write_text('{"format": 2}', encoding="utf-8")
+    (course / "course.json").write_text('{"format": 3}', encoding="utf-8")
     before = contents(course)
     assert "later version of courselib" in refusal(capsys, command[0], course, *command[1:])
     assert contents(course) == before

@@ -2,7 +2,6 @@
 
 import copy
 import html
-import json
 import re
 import subprocess
 import sys
@@ -20,6 +19,7 @@ from tests.support.homework import (
     hand_in,
     homework,
     read,
+    real_course,
     rows_of,
     secret_lines,
     solution,
@@ -66,8 +66,7 @@ def be_patient(course):
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    course = tmp_path_factory.mktemp("homework") / "spring [1]"
-    assert homework("init", course, "--seed", SEED) == 0
+    course = real_course(tmp_path_factory.mktemp("homework") / "spring [1]")
     be_patient(course)
 
     rearranged = work(course, "rearranged")
@@ -133,7 +132,7 @@ def feedback(course, student, assignment=FIRST):
         ("borrowed", "0", "done under the id 'perfect', so it scores nothing"),
         ("corrupt", "", "not graded: hw1_similarity.ipynb is corrupt, or is not a notebook"),
         ("looping", "14", "cell hw1-q2-answer timed out, perhaps in an endless loop"),
-        ("crashing", "", "not graded: its kernel died"),
+        ("crashing", "12", "its kernel died in cell hw1-q1-answer, so it was graded without"),
         ("rearranged", "16", "cell hw1-q2-test was deleted; cell hw1-q1-answer was duplicated"),
         ("mistaken", "0", "it has none of this assignment's cells"),
         ("'=1+1", "16", ""),
@@ -187,10 +186,7 @@ def test_feedback_holds_no_solution_hidden_test_or_right_answer(course, student)
 
 
 def test_nbgraders_own_commands_give_the_same_score_and_the_same_discreet_feedback(tmp_path):
-    only_first = {"format": 1, "seed": SEED, "templates": list(TEMPLATES)[1:]}
-    (tmp_path / "course.json").write_text(json.dumps(only_first), encoding="utf-8")
-    assert homework("init", tmp_path) == 0
-    be_patient(tmp_path)
+    be_patient(real_course(tmp_path, FIRST))
     hand_in(tmp_path, "s001", FIRST, work(tmp_path, "s001", q1="", q2="", q3="", q4=""))
     for command in ("autograde", "generate_feedback"):
         subprocess.run([sys.executable, "-m", "nbgrader", command, FIRST], cwd=tmp_path, check=True)

@@ -5,19 +5,23 @@ again. course_of_1.0.zip is from commit 15a5efc, course_with_rosters.zip from 62
 course_with_six.zip from 744f83b.
 """
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 from courselib.homework.data import draw_table
+from courselib.instructor.course import open_course
 from courselib.instructor.grading.execution import Examine
 from tests.support.homework import (
     SEED,
+    configure,
     contents,
     hand_in,
     homework,
     read,
+    refusal,
     regrade,
     rows_of,
     run_here,
@@ -46,7 +50,7 @@ def unpacked(name, folder):
 @pytest.mark.parametrize("options", [[], pytest.param(["--force"], marks=pytest.mark.slow)])
 def test_an_old_course_keeps_its_marks_and_totals(name, options, tmp_path, monkeypatch):
     course = unpacked(name, tmp_path)
-    kept = [course / each for each in ("marks.csv", "nbgrader_config.py", "source", "submitted")]
+    kept = [course / each for each in ("marks.csv", "release", "source", "submitted")]
     before, rows = contents(*kept), rows_of(course / "grades.csv")
     assert {student: row["score"] for student, row in rows.items() if row["score"]} == TOTALS[name]
     if name == "course_of_1.0":
@@ -66,6 +70,38 @@ def test_init_adds_the_new_assignments_and_changes_no_other(name, tmp_path):
     assert homework("init", course) == 0
     assert before.items() < contents(course / "source", course / "release").items()
     assert (course / "release/hw6_methods/hw6_methods.ipynb").exists()
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "from courselib.homework import configure\r\nconfigure(get_config())",
+        "from courselib.homework import configure as set_up; set_up(get_config())",
+        "import courselib.homework\ncourselib.homework.configure(get_config())",
+        "from courselib import homework\nhomework.configure(get_config())",
+        "from courselib import homework as hw\nhw.configure(get_config())",
+    ],
+)
+def test_the_migration_changes_an_import_and_nothing_else_that_was_typed(start, tmp_path):
+    course = unpacked("course_of_1.0", tmp_path)
+    own = "\r\nc.Execute.timeout = 77  # für Zoë\r\n".encode()
+    (course / "nbgrader_config.py").write_bytes(start.encode() + own)
+    before = json.loads((course / "course.json").read_bytes()) | {"term": "spring"}
+    for _ in range(2):  # as if the first were cut short before its last step
+        (course / "course.json").write_text(json.dumps(before), encoding="utf-8")
+        with open_course(course) as opened:
+            assert opened.config.Execute.timeout == 77
+    after = json.loads((course / "course.json").read_bytes())
+    assert len(after.pop("secret")) == 32 and after == before | {"format": 2}
+    assert (course / "nbgrader_config.py").read_bytes().endswith(own)
+    assert (course / "backups/nbgrader_config.format-1.py").read_bytes() == start.encode() + own
+
+
+def test_a_setting_changed_after_the_migration_has_the_work_graded_again(tmp_path, capsys):
+    course = unpacked("course_with_rosters", tmp_path)
+    assert homework("export", course, "hw5_structure") == 0
+    configure(course, "c.Execute.timeout = 60")
+    assert "is new or changed" in refusal(capsys, "export", course, "hw5_structure")
 
 
 @each_release

@@ -54,8 +54,8 @@ def cell(notebook, name):
 
 
 def version(assignment, seed=SEED):
-    """An assignment's source, as a course with this seed has it."""
-    return for_course(TEMPLATES[assignment], seed)
+    """An assignment's source, as a course has it whose seed and secret are both `seed`."""
+    return for_course(TEMPLATES[assignment], seed, secret=seed)
 
 
 def tables_of(template):
@@ -144,6 +144,16 @@ def make_course(course, **notebooks):
     for name, cells in (notebooks or {"quiz": quiz_cells()}).items():
         notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
         nbformat.write(notebook, source(course).with_stem(name))
+    assert homework("init", course) == 0
+    return course
+
+
+def real_course(course, *assignments):
+    """A course of some of the templates, or of all, each as `version` gives it."""
+    left_out = [name for name in TEMPLATES if assignments and name not in assignments]
+    description = {"format": 2, "seed": SEED, "secret": SEED, "templates": left_out}
+    course.mkdir(exist_ok=True)
+    (course / "course.json").write_text(json.dumps(description), encoding="utf-8")
     assert homework("init", course) == 0
     return course
 

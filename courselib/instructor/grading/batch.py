@@ -9,9 +9,10 @@ from sqlalchemy.exc import DatabaseError
 from tqdm import tqdm
 
 from courselib.instructor.converters import autograde_from_staging, first_line
-from courselib.instructor.course import CONFIG, Course, open_course
+from courselib.instructor.course import Course, open_course
 from courselib.instructor.gradebook.grades import read_grades
 from courselib.instructor.gradebook.marks import import_marks
+from courselib.instructor.grading.isolation import IsolationError, require_isolation
 from courselib.instructor.grading.results import Outcome, write_results
 from courselib.instructor.grading.submissions import (
     Submission,
@@ -26,16 +27,20 @@ from courselib.messages import name_some
 
 PENDING = "not graded yet: it is new or changed, or grading was interrupted"
 CAUSES: dict[type[Exception], str] = {
-    CellTimeoutError: "it timed out and could not be stopped, perhaps in an endless loop",
-    DeadKernelError: "its kernel died, from a call to exit, a crash or a lack of memory",
+    CellTimeoutError: "cell after cell timed out and could not be stopped",
+    DeadKernelError: "its kernel died in cell after cell, from a crash or a lack of memory",
 }
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def grade(folder: Path, *, force: bool = False) -> Outcome:
+def grade(folder: Path, *, force: bool = False, isolated: bool = True) -> Outcome:
     """Run what is new or changed, then write grades.csv, marks.csv and the feedback."""
     with open_course(folder) as course:
+        if not isolated:
+            course.config.Examine.isolated = False
         submissions = _survey(course, force)
+        if course.config.Examine.get("isolated", True) and any(s.pending for s in submissions):
+            require_isolation(course.root)
         notices = import_marks(course)
         try:
             _run_all(course, [each for each in submissions if each.pending])
@@ -65,8 +70,7 @@ def refresh(course: Course, assignment: str) -> Outcome:
 def _survey(course: Course, force: bool) -> list[Submission]:
     """Every submission. Those that must be run are pending."""
     read_grades(course)  # a slip in it is better found now than after the long part
-    config = course.root / CONFIG
-    settings = config.read_bytes() if config.exists() else b""
+    settings = course.settings()
     sources = {
         name: fingerprint(course, course.folder("source") / name) for name in course.assignments()
     }
@@ -135,7 +139,10 @@ def _run(course: Course, submission: Submission) -> str | None:
             stage(course, submission, staging)
             autograde_from_staging(course, submission.student, submission.assignment)
     except Exception as error:
-        if isinstance(error, DatabaseError) or getattr(error, "errno", None) in NO_ROOM:
+        if (
+            isinstance(error, DatabaseError | IsolationError)
+            or getattr(error, "errno", 0) in NO_ROOM
+        ):
             raise  # that is no student's fault
         return CAUSES.get(type(error)) or first_line(error)
     return None

@@ -1,22 +1,31 @@
-"""Running a submission: under the invigilator, for partial credit, and with its output capped."""
+"""Running a submission: isolated, under the invigilator, and with its output capped."""
 
 import json
 import re
 from pathlib import Path
 from typing import Any
 
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_output
 from nbgrader.preprocessors import Execute
 from nbgrader.utils import has_failed, is_grade, is_locked
+from traitlets import Bool
 
 from courselib.homework.invigilator import ACCOUNT, cell_key
 from courselib.homework.verdicts import LIVE_KEY
-from courselib.instructor.grading.flags import account_of, errors
+from courselib.instructor.grading.flags import DIED, TIMEOUT, account_of, errors, refusal_in
+from courselib.instructor.grading.isolation import (
+    IsolatedKernel,
+    Isolation,
+    IsolationError,
+    require_isolation,
+)
 from courselib.instructor.register import read_register
 
 START = """\
 __import__("os").environ["COURSELIB_OTHER_IDS"] = {ids!r}
+get_ipython().ask_exit = lambda: None  # or exit() would end the kernel during some later cell
 from courselib.homework.invigilator import Invigilator
 Invigilator(get_ipython(), {locked}, {tests})
 del Invigilator"""
@@ -26,6 +35,7 @@ _verdicts = _Verdicts()
 """
 MOST_OUTPUT, MOST_FROM_A_CELL = 5_000_000, 1_000_000  # characters
 PATIENCE = 600  # seconds, for what is no student's code: on a slow machine even imports are slow
+MOST_FATAL_CELLS = 3
 SHORT = 2_000
 CUT = "\n[The rest of this output was too long to keep.]\n"
 
@@ -33,17 +43,19 @@ CUT = "\n[The rest of this output was too long to keep.]\n"
 class Examine(Execute):
     """Takes the place of nbgrader's Execute in autograding, and shares its settings."""
 
+    isolated = Bool(True, help="Keep a submission from other files and the network.").tag(
+        config=True
+    )
     timeout_func: Any
 
     def preprocess(
         self, nb: NotebookNode, resources: Any = None, km: Any = None
     ) -> tuple[NotebookNode, Any]:
         self.store_widget_state = False
-        self.written: dict[int, int] = {}
         self.untimed: set[str] = set()
         locked = [cell for cell in nb.cells if cell.cell_type == "code" and is_locked(cell)]
         if not any("courselib" in cell.source for cell in locked):
-            return super().preprocess(nb, resources, km)  # it may not even be Python
+            return self._run(nb, resources), resources  # it may not even be Python
 
         about = resources["nbgrader"]
         tests = [cell for cell in locked if is_grade(cell) and cell.source.strip()]
@@ -52,7 +64,7 @@ class Examine(Execute):
             first = "_is_real = " in test.source
             key = f"_verdicts.has_groups(sheet, _scaled, first_release={first})"
             test.source = test.source.replace(LIVE_KEY, key)
-        register = read_register(Path(self.parent.parent.coursedir.root), about["assignment"])
+        register = read_register(self._root(), about["assignment"])
         start = START.format(
             ids=json.dumps(register.other_ids(about["student"])),
             locked=[cell_key(cell.source) for cell in locked],
@@ -62,15 +74,64 @@ class Examine(Execute):
             start = WATCH_VERDICTS + start
         nb.cells.insert(0, new_code_cell(start))
         self.untimed = {start, *(cell.source for cell in locked if not _may_call_the_student(cell))}
-        nb, resources = super().preprocess(nb, resources, km)
+        self._run(nb, resources)
         for name in errors(nb.cells.pop(0)):
             raise ValueError(f"the kernel could not import courselib: {name}")
         for test in tests:
             _award(test)
         return nb, resources
 
+    def create_kernel_manager(self) -> Any:
+        if not self.isolated:
+            return super().create_kernel_manager()
+        self.kernel_manager_class = IsolatedKernel
+        kernel: Any = super().create_kernel_manager()
+        kernel.move_into(self.isolation)
+        return kernel
+
+    def _root(self) -> Path:
+        return Path(self.parent.parent.coursedir.root)
+
+    def _run(self, nb: NotebookNode, resources: Any) -> NotebookNode:
+        """Run the notebook; if a cell ends its kernel, run it again without that cell."""
+        self.fatal: dict[int, str] = {}
+        stopped: list[str] = []
+        nb.metadata.setdefault("courselib", {})["stopped"] = stopped
+        while True:
+            self.written: dict[int, int] = {}
+            self.at: int | None = None
+            try:
+                if self.isolated:
+                    self._run_isolated(nb, resources, stopped)
+                else:
+                    super().preprocess(nb, resources)
+                return nb
+            except (DeadKernelError, CellTimeoutError) as error:
+                if self.at is None or len(self.fatal) == MOST_FATAL_CELLS:
+                    raise
+                self.fatal[self.at] = DIED if isinstance(error, DeadKernelError) else TIMEOUT
+
+    def _run_isolated(self, nb: NotebookNode, resources: Any, stopped: list[str]) -> None:
+        require_isolation(self._root())
+        with Isolation(config=self.config).holding(
+            Path(resources["metadata"]["path"]), stopped
+        ) as self.isolation:
+            try:
+                super().preprocess(nb, resources)
+            except RuntimeError:
+                if self.at is None:
+                    raise IsolationError(
+                        f"the kernel did not start ({self.isolation.last_words()})"
+                    ) from None
+                raise
+        stopped += filter(None, map(refusal_in, nb.cells))
+
     def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Any:
         """Lift the limit for our own cells. It is done here, as `preprocess` reloads settings."""
+        self.at = index
+        if index in self.fatal:
+            cell.outputs = [new_output("error", ename=self.fatal[index], evalue="")]
+            return cell, resources
         usual = self.timeout_func
         limit = usual(cell) if usual else self.timeout
         is_ours = cell.source in self.untimed and (index == 0 or is_locked(cell))

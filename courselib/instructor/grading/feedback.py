@@ -9,9 +9,11 @@ from nbgrader.api import Grade, Gradebook, SubmittedNotebook
 from nbgrader.utils import has_failed, is_grade, is_locked, is_solution
 
 from courselib.homework.answers import NotAccepted, WrongId
-from courselib.instructor.grading.flags import TIMEOUT, account_of, errors, problems_in
+from courselib.instructor.grading.flags import DIED, TIMEOUT, account_of, errors, problems_in
 from courselib.instructor.grading.repair import grade_id
 from courselib.instructor.pages import displays, render, sections_of
+
+FATES = {TIMEOUT: "This ran out of time.", DIED: "This crashed Python, so it was left out."}
 
 
 class FeedbackExporter(Exporter):
@@ -63,7 +65,7 @@ def _blocks(cell: NotebookNode, grade: Grade | None) -> Iterator[tuple[str, str]
         yield "code" if is_code else "text", cell.source
         for name, message in errors(cell).items():
             if name != "KeyboardInterrupt":
-                yield "wrong", "This ran out of time." if name == TIMEOUT else f"{name}: {message}"
+                yield "wrong", FATES.get(name, f"{name}: {message}")
     elif is_code and is_grade(cell) and grade is not None:
         yield from _verdicts(cell, grade)
     elif is_code:
@@ -91,8 +93,8 @@ def _verdict(test: NotebookNode, grade: Grade) -> tuple[str, str]:
         return "comment", "Marked by your instructor."
     if grade.auto_score == grade.max_score and not raised:
         return "right", "Right."
-    if TIMEOUT in raised:
-        return "wrong", "This ran out of time."
+    for name in raised.keys() & FATES.keys():
+        return "wrong", FATES[name]
     if WrongId.__name__ in raised:
         return "wrong", "Not accepted: see the note at the top."
     if NotAccepted.__name__ in raised:

@@ -11,7 +11,14 @@ from courselib.homework.invigilator import ACCOUNT
 from courselib.instructor.grading.repair import grade_id
 from courselib.messages import name_some
 
-TIMEOUT = "CellTimeoutError"
+TIMEOUT, DIED = "CellTimeoutError", "DeadKernelError"
+# How an isolated cell fails when it reaches for what it may not have.
+REFUSALS = {
+    "PermissionError": "from reaching outside its folder, to a file or the network",
+    "FileNotFoundError": "by asking for a file that is not in its folder",
+    "MemoryError": "from taking too much memory",
+    **dict.fromkeys(["URLError", "ConnectionError", "gaierror"], "from using the network"),
+}
 # How a test fails when the answer is merely wrong or missing.
 ORDINARY = {NotAccepted.__name__, "AssertionError", "NotImplementedError", "NameError"}
 
@@ -35,7 +42,8 @@ def about_data(notebook: NotebookNode) -> dict[str, Any]:
 
 
 def problems_in(notebook: NotebookNode) -> list[str]:
-    repairs = notebook.metadata.get("courselib", {}).get("repairs", [])
+    noted = notebook.metadata.get("courselib", {})
+    repairs = [*noted.get("repairs", []), *noted.get("stopped", [])]
     found = (problem for cell in notebook.cells for problem in _problems_in_cell(cell))
     accounts = filter(None, map(account_of, filter(is_grade, notebook.cells)))
     if changed := dict.fromkeys(name for account in accounts for name in account["changed"]):
@@ -44,11 +52,22 @@ def problems_in(notebook: NotebookNode) -> list[str]:
     return list(dict.fromkeys([*repairs, *found]))
 
 
+def refusal_in(cell: NotebookNode) -> str | None:
+    """What isolation kept a cell from doing, if that ended it."""
+    causes = (REFUSALS[name] for name in errors(cell) if name in REFUSALS)
+    return next((f"{_where(cell)} was stopped {cause}" for cause in causes), None)
+
+
+def _where(cell: NotebookNode) -> str:
+    return f"cell {grade_id(cell)}" if grade_id(cell) else "a cell that the student added"
+
+
 def _problems_in_cell(cell: NotebookNode) -> Iterator[str]:
-    where = f"cell {grade_id(cell)}" if grade_id(cell) else "a cell that the student added"
-    raised = errors(cell)
+    where, raised = _where(cell), errors(cell)
     if TIMEOUT in raised:
         yield f"{where} timed out, perhaps in an endless loop"
+    elif DIED in raised:
+        yield f"its kernel died in {where}, so it was graded without that cell"
     elif WrongId.__name__ in raised:
         yield raised[WrongId.__name__]
     elif is_locked(cell):
