@@ -84,7 +84,8 @@ def rank_attributes(data: Data, measure: Any = mdl, **options: Any) -> pd.Series
     else:
         scores = np.array([score(at) for at in tracked(range(len(table.columns)), "Attributes")])
     losses = (-scores if entry.higher_is_better else scores).round(9)  # ties keep their order
-    ranking = pd.Series(scores, table.columns.rename("attribute"), name=entry.name)
+    attributes = table.columns.to_flat_index().rename("attribute")
+    ranking = pd.Series(scores, attributes, name=entry.name)
     return ranking.iloc[np.argsort(losses, kind="stable")]
 
 

@@ -1,15 +1,16 @@
 """Deciding which columns hold numbers, and which are text to be kept as written."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from courselib.files import numbers
-from courselib.files.notices import MixedColumnWarning, find_name, option, warn
+from courselib.files.notices import MixedColumnWarning, option, warn
 from courselib.files.numbers import Cell
-from courselib.files.rows import tidy
+from courselib.files.rows import SAMPLE_ROWS, tidy
 from courselib.progress import tracked
 
 ALWAYS_MISSING = {"", "?", "#N/A"}
@@ -20,72 +21,95 @@ USUAL_MARK = {",": ".", "\t": ".", ";": ","}  # by separator
 TOTAL = re.compile(r"(.{1,60} )?(sub)?total:?", re.IGNORECASE)
 OUTLINE = re.compile(r"\d+(\.[1-9]\d?)?")
 TICKED = re.compile(r"[1-9]\d?(, ?[1-9]\d?)*")  # the boxes of a question, such as 1,3
+WIDE_SPACE = re.compile(r"[^\S\n ]")
 WITH_UNIT = re.compile(r"[-−]?\d[\d.,]* ?([^\s\d.,][^\s\d]{0,7})")
 
 
 class Column:
     """The cells of a column, and what its distinct spellings allow it to be."""
 
-    parsed: pd.Series | None = None  # the whole column, where `cells` are only its first
-
     def __init__(
-        self, name: str, cells: list[Cell], lines: Sequence[int], missing: Collection[str]
+        self, name: Hashable, cells: Any, lines: pd.Index, missing: Collection[str]
     ) -> None:
-        self.name, self.cells, self.lines = name, cells, lines
-        self.blank = {*ALWAYS_MISSING, *missing}
-        self.present = {cell: None for cell in dict.fromkeys(cells) if cell not in self.blank}
+        self.name, self.lines = name, lines
+        self.codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
+        self.distinct = [tidy(cell) if isinstance(cell, str) else cell for cell in distinct]
+        self.present = dict.fromkeys(self.distinct)
+        for blank in (*ALWAYS_MISSING, *missing):
+            self.present.pop(blank, None)
         self.stand_ins = numbers.values_of(missing)  # -999 may also be written -999.0
         written = [cell for cell in self.present if isinstance(cell, str)]
         absent = {cell for cell in written if cell.casefold() in MISSING_NUMBERS}
-        self.written = [cell for cell in written if cell not in absent]
+        self.written = [cell for cell in written if cell not in absent] if absent else written
         self.marks = numbers.possible_marks(self.written) if len(absent) < len(self.present) else []
         for cell in absent if self.marks else ():
             del self.present[cell]
-        self.holds_codes = any(map(numbers.CODE.fullmatch, self.written))
 
-    def continued(self, values: pd.Series) -> "Column":
-        """The whole column, as pandas parsed it. Plain numbers and words need no more checks."""
-        if values.dtype == float or (self.written and not self.marks):
-            self.parsed = values
-            return self
-        return Column(self.name, list(map(tidy, values.fillna(""))), self.lines, self.blank)
+    @property
+    def holds_codes(self) -> bool:
+        is_numbered = all(map(numbers.NUMBERED.fullmatch, map(str, self.present)))
+        return is_numbered or any(map(numbers.CODE.fullmatch, self.written))
 
     def locate(self, cell: Cell) -> str:
-        return f"{cell!r} on line {self.lines[self.cells.index(cell)]}"
+        place = self.lines[np.argmax(self.codes == self.distinct.index(cell))]
+        return f"{cell!r} {'on line' if self.lines.name == 'line' else 'in row'} {place}"
 
-    def as_text(self) -> pd.Series:
-        if self.parsed is not None:
-            written = self.parsed.dropna().unique().tolist()
-            if (tidied := list(map(tidy, written))) != written:
-                self.parsed = self.parsed.map(dict(zip(written, tidied, strict=True)))
-            return (
-                self.parsed
-                if self.blank.isdisjoint(tidied)
-                else self.parsed.mask(self.parsed.isin(self.blank))
-            )
-        text = {cell: str(cell) for cell in self.present if cell not in self.stand_ins}
-        cells = [text.get(cell, np.nan) for cell in self.cells]
-        return pd.Series(cells, dtype=None if text else object)
+    def holds(self, cells: Container[Cell]) -> np.ndarray:
+        """For each row, whether it has one of these cells."""
+        return self._spread([cell in cells for cell in self.distinct], False, bool)
 
-    def as_numbers(self, mark: str) -> pd.Series:
-        values = self.parsed
-        if values is None:
-            value = {cell: numbers.parse(cell, mark) for cell in self.present}
-            values = pd.Series([value.get(cell, np.nan) for cell in self.cells], dtype=float)
-        if self.stand_ins:
-            values = values.mask(values.isin(self.stand_ins))
-        whole = np.all(np.abs(values) < 2**53) and np.all(values == np.round(values))
-        return values.astype("int64") if whole else values
+    def as_text(self) -> np.ndarray:
+        kept = self.present.keys() - self.stand_ins if self.stand_ins else self.present
+        return self._spread(
+            [str(c) if c in kept else np.nan for c in self.distinct], np.nan, object
+        )
+
+    def as_numbers(self, mark: str) -> np.ndarray:
+        parsed = [numbers.parse(c, mark) if c in self.present else np.nan for c in self.distinct]
+        values = self._spread(parsed, np.nan, float)
+        values[np.isin(values, list(self.stand_ins))] = np.nan
+        return values.astype("int64") if are_whole(values) else values
+
+    def _spread(self, by_spelling: list[Any], for_none: Any, dtype: type) -> np.ndarray:
+        """From a value for each distinct cell to one for each row. NaN has the code -1."""
+        return np.array([*by_spelling, for_none], dtype=dtype)[self.codes]
+
+
+def are_tidy_words(cells: np.ndarray, missing: Collection[str]) -> bool:
+    """Whether a Column would leave these cells as they are, and say nothing. It is far quicker."""
+    first = dict.fromkeys(cells[:SAMPLE_ROWS])
+    words = [c for c in first if isinstance(c, str) and c.casefold() not in MISSING_NUMBERS]
+    if not words or any(map(numbers.is_number, words)):
+        return False
+    if TICKED.fullmatch(words[0]) or WITH_UNIT.fullmatch(words[0]):
+        return False
+    distinct = set(cells) if 2 * len(first) < SAMPLE_ROWS else cells
+    joined = "\n".join(["|", *(cell for cell in distinct if isinstance(cell, str)), "|"])
+    unwanted = [" \n", "\n ", "\t", *(f"\n{blank}\n" for blank in (*ALWAYS_MISSING, *missing))]
+    is_tidy = joined.isascii() or (tidy(joined) == joined and not WIDE_SPACE.search(joined))
+    return is_tidy and "total" not in joined.lower() and not any(x in joined for x in unwanted)
+
+
+def are_whole(values: np.ndarray) -> Any:
+    """For each column, whether integers can hold it."""
+    return ((values == np.rint(values)) & (np.abs(values) < 2**53)).all(axis=0)
 
 
 def typed_columns(
-    columns: list[Column], separator: str, decimal: str | None, text: Collection[str]
-) -> dict[str, pd.Series]:
-    """Each column as numbers if all its cells are numbers or missing, and otherwise as text."""
-    text = [find_name(name, [column.name for column in columns]) for name in text]
+    columns: list[Column],
+    separator: str,
+    decimal: str | None,
+    text: Collection[Hashable],
+    known_marks: Collection[str] = (),
+) -> dict[Hashable, np.ndarray]:
+    """Each column as numbers if all its cells are numbers or missing, and otherwise as text.
+
+    `known_marks` are the decimal marks of the table's other columns, which are numbers already.
+    """
     shown = {each.marks[0] for each in columns if len(each.marks) == 1 and each.name not in text}
+    shown |= set(known_marks)
     allowed = decimal or numbers.MARKS
-    lists = [] if decimal == "," else [each for each in columns if _may_be_lists(each)]
+    lists = {each: None for each in columns if decimal != "," and _may_be_lists(each)}
     typed = {}
     for column in tracked(columns, "Converting"):
         marks = [mark for mark in column.marks if mark in allowed]
@@ -119,11 +143,6 @@ def typed_columns(
     return typed
 
 
-def looks_like_an_outline(cells: Collection[str]) -> bool:
-    """Whether these could be the numbers of sections, where 1.1 and 1.10 differ."""
-    return all(map(OUTLINE.fullmatch, cells)) and any("." in cell for cell in cells)
-
-
 def _may_be_lists(column: Column) -> bool:
     return all(map(TICKED.fullmatch, column.written)) and "," in "".join(column.written)
 
@@ -139,6 +158,11 @@ def _settle_mark(column: Column, shown: set[str], separator: str) -> str:
         return "."
     mark, other = numbers.MARKS if "." in cell else numbers.MARKS[::-1]
     is_usual = USUAL_MARK.get(separator) == mark
+    if (sign := cell.strip("(-+−– ")[0]) in numbers.CURRENCIES or (sign := cell[-1]) == "€":
+        # Amounts have no third decimal, but for a price of fuel in the mark of its own land.
+        own_mark = "," if sign == "€" and separator == ";" else "."
+        if mark != own_mark and shown != {mark}:
+            return own_mark
     # What shows the other mark may be a list such as 1,2: too little to overrule the separator.
     if shown == {mark} or (shown == {other} and not is_usual):
         return next(iter(shown))
@@ -157,7 +181,9 @@ def _settle_mark(column: Column, shown: set[str], separator: str) -> str:
 
 
 def _warn_if_totals(column: Column) -> None:
-    if not column.marks and (total := next(filter(TOTAL.fullmatch, column.written), None)):
+    if column.marks or "total" not in "".join(column.written).lower():  # the quicker test
+        return
+    if total := next(filter(TOTAL.fullmatch, column.written), None):
         warn(f"Kept the row with {column.locate(total)}.", "If it adds up other rows, delete it.")
 
 
@@ -180,7 +206,7 @@ def _warn_if_signs_differ(column: Column) -> None:
 
 
 def _warn_if_sections_merge(column: Column) -> None:
-    if looks_like_an_outline(column.written):
+    if all(map(OUTLINE.fullmatch, column.written)):
         twins = (c for c in column.written if c[-3:] in (".10", ".20") and c[:-1] in column.present)
         if twin := next(twins, None):
             warn(
@@ -204,10 +230,11 @@ def _warn_if_units(column: Column) -> None:
 
 
 def _warn_if_mostly_numbers(column: Column, decimal: str | None) -> None:
+    if not any(map(numbers.is_number, column.distinct[: column.codes[:SAMPLE_ROWS].max() + 1])):
+        return
     numeric = {cell for cell in column.present if numbers.is_number(cell)}
     words = set(column.written) - numeric
-    count = numeric and sum(cell in numeric for cell in column.cells)
-    if not count or count < sum(cell in words for cell in column.cells):
+    if not numeric or column.holds(numeric).sum() < column.holds(words).sum():
         return
     if words:
         stray = next(cell for cell in column.written if cell in words)

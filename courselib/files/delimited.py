@@ -14,8 +14,9 @@ from courselib.progress import progress
 SEPARATORS = "\t;,|"  # on a tie the earlier wins: a comma is likelier than a tab to be in a cell
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-QUOTING = re.compile(r""""[^"]*"|['"]""")
-MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*(?:---|:-|-:))[-|: ]+")
+QUOTING = re.compile(r'"[^"]*"')
+CONTENT = bytes(byte for byte in range(256) if chr(byte) not in f"{SEPARATORS}\n")
+MARKDOWN_RULE = re.compile(r"(?=.*(?:---|:-|-:))[-|: ]+")
 SAMPLE_LINES, SAMPLE_CHARACTERS = 50, 2_000_000
 
 
@@ -51,7 +52,8 @@ def read_rows(text: str, separator: str | None) -> tuple[list[Row], str]:
 def sniff(text: str) -> str | None:
     """The character between the cells, or None if no usual one divides the lines evenly.
 
-    The Sniffer is shown the table's middle: titles, footnotes and quoted text mislead it.
+    The Sniffer is shown only the separators in the table's middle. Titles, footnotes and quoted
+    text mislead it, and long lines make it slow.
 
     >>> sniff("student;score, of 10"), sniff("student")
     (';', None)
@@ -66,8 +68,9 @@ def sniff(text: str) -> str | None:
         )
     sniffer: Any = csv.Sniffer()
     sniffer.preferred, edge = SEPARATORS, len(divided) // 4 if divided[4:] else 0
+    middle = "\n".join(divided[edge : len(divided) - edge]).encode(errors="ignore")
     try:
-        return sniffer.sniff("\n".join(divided[edge : len(divided) - edge]), SEPARATORS).delimiter
+        return sniffer.sniff(middle.translate(None, CONTENT).decode(), SEPARATORS).delimiter
     except csv.Error:
         return None
 
@@ -91,7 +94,7 @@ def _refuse_markdown(text: str) -> None:
     """Only the lines before any quotation mark count, since a quoted cell may hold Markdown."""
     start = text[:SAMPLE_CHARACTERS].partition('"')[0].splitlines()[:SAMPLE_LINES]
     for line, written in enumerate(start, start=1):
-        if MARKDOWN_RULE.fullmatch(written):
+        if "|" in written and MARKDOWN_RULE.fullmatch(written):
             raise ValueError(
                 f"it is a Markdown table. Delete the dashes on line {line}, and the rest can be "
                 "read as it is."

@@ -1,11 +1,13 @@
-"""Rows that are in a file but are not data: comments, types, questions, footnotes and totals."""
+"""Rows that are in a file but are not data: comments, types, units, footnotes and totals."""
 
 from math import isclose
+
+import numpy as np
 
 from courselib.files.columns import ALWAYS_MISSING, MISSING_NUMBERS
 from courselib.files.notices import warn
 from courselib.files.numbers import MARKS, Cell, is_number, parse
-from courselib.files.rows import SAMPLE_ROWS, Row, cells_at, heads_numbers, is_data
+from courselib.files.rows import FIRST_ROWS, SAMPLE_ROWS, Row, cells_at, heads_numbers, is_data
 from courselib.messages import name_some
 
 TOTALS = {"total", "totals", "grand total", "subtotal"}
@@ -68,12 +70,46 @@ def without_questions(body: list[Row]) -> list[Row]:
     return body
 
 
+def without_units(body: list[Row]) -> list[Row]:
+    if units := units_in(body):
+        warn(f"Left out line {body[0].line}, as a row of units: {name_some(units, 4)}.")
+    return body[bool(units) :]
+
+
+def units_in(body: list[Row]) -> list[Cell]:
+    """The first row's words, if they stand above numbers and occur nowhere below."""
+    if len(body) < 3 or any(map(is_number, body[0].cells)):
+        return []
+    words = {place: cell for place, cell in enumerate(body[0].cells) if not _is_missing(cell)}
+    units: list[Cell] = []
+    for place, word in words.items():
+        below = [cell for cell in cells_at(body[1:SAMPLE_ROWS], place) if not _is_missing(cell)]
+        if word in below:
+            return []
+        if below and all(map(is_number, below[:FIRST_ROWS])):
+            units.append(word)
+    return units if len(units) >= min(2, len(words)) and len(body[0].cells) > 1 else []
+
+
+def may_be_footer(last: Row, numbers: np.ndarray) -> bool:
+    """A quick look that can spare `footers_in`, given some columns of `numbers`."""
+    if len(last.filled) < min(2, len(last.cells)) or _word(last) in SUMMARIES:
+        return True
+    sums, ends = np.nansum(numbers[:-1], axis=0), numbers[-1]
+    adds_up = np.isclose(ends, sums, rtol=2 * SUM_TOLERANCE) | np.isnan(ends)
+    return bool(adds_up.all()) and any(map(is_number, last.cells))
+
+
+def footers_in(head: Row, body: list[Row]) -> list[Row]:
+    above = body.copy()
+    while len(above) > 1 and (_is_footnote(above[-1], head, above[-2]) or _is_total(above)):
+        above.pop()
+    return body[len(above) :]
+
+
 def without_footers(head: Row, body: list[Row]) -> list[Row]:
-    extras = []
-    while len(body) > 1 and (_is_footnote(body[-1], head, body[-2]) or _is_total(body)):
-        extras.append(body.pop())
-    if extras:
-        first = extras[-1]
+    if footers := footers_in(head, body):
+        first, body = footers[0], body[: -len(footers)]
         warn(
             f"Left out line {first.line} ({first.filled[0]!r}) to the end, as a footnote or total."
         )
@@ -99,30 +135,30 @@ def _is_footnote(row: Row, head: Row, above: Row) -> bool:
 
 def _is_total(body: list[Row]) -> bool:
     row = body[-1]
-    has_gaps = any(map(_is_gap, row.cells))
-    if _word(row) in (SUMMARIES if has_gaps else TOTALS):
+    has_blanks = any(map(_is_missing, row.cells))
+    if _word(row) in (SUMMARIES if has_blanks else TOTALS):
         rest = row.filled[1:]
-        if all(is_number(cell) or _is_gap(cell) for cell in rest) and _stands_alone(body):
+        if all(is_number(cell) or _is_missing(cell) for cell in rest) and _stands_alone(body):
             return True
-    return _holds_sums(body, has_gaps) and _stands_alone(body)
+    return _holds_sums(body, has_blanks) and _stands_alone(body)
 
 
-def _holds_sums(body: list[Row], has_gaps: bool) -> bool:
+def _holds_sums(body: list[Row], has_blanks: bool) -> bool:
     """Whether each number in the last row adds up its column, and that is hardly by chance."""
     *above, row = body
     is_telling = False
     for place, cell in enumerate(row.cells):
         if not is_number(cell):
             continue
-        cells = [cell, *(each for each in cells_at(above, place) if not _is_gap(each))]
+        cells = [cell, *(each for each in cells_at(above, place) if not _is_missing(each))]
         marks = (mark for mark in MARKS if all(is_number(each, mark) for each in cells))
         for total, *parts in ([parse(each, mark) for each in cells] for mark in marks):
             if isclose(total, sum(parts), rel_tol=SUM_TOLERANCE):
                 break
         else:
             return False
-        # 1, 2, 3 is a sum too. More parts, more digits or a gap in the row rule out such luck.
-        is_unlikely = len(parts) - parts.count(0) > 2 or len(f"{abs(total):g}") > 2 or has_gaps
+        # 1, 2, 3 is a sum too. More parts, more digits or a blank in the row rule out such luck.
+        is_unlikely = len(parts) - parts.count(0) > 2 or len(f"{abs(total):g}") > 2 or has_blanks
         is_telling |= is_unlikely and abs(total) > max(map(abs, parts), default=abs(total))
     return is_telling
 
@@ -132,7 +168,7 @@ def _stands_alone(body: list[Row]) -> bool:
     return all(
         cells_at(body, place).count(cell) == 1
         for place, cell in enumerate(body[-1].cells)
-        if not is_number(cell) and not _is_gap(cell)
+        if not is_number(cell) and not _is_missing(cell)
     )
 
 
@@ -140,5 +176,5 @@ def _word(row: Row) -> str:
     return str(row.filled[0]).casefold().rstrip(":")
 
 
-def _is_gap(cell: Cell) -> bool:
+def _is_missing(cell: Cell) -> bool:
     return cell in ALWAYS_MISSING or str(cell).casefold() in MISSING_NUMBERS

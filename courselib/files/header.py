@@ -7,6 +7,7 @@ from courselib.files.extras import (
     without_footers,
     without_questions,
     without_types,
+    without_units,
 )
 from courselib.files.notices import FENCE, fence_error, option, warn
 from courselib.files.numbers import Cell, is_number
@@ -16,6 +17,14 @@ from courselib.progress import tracked
 
 def find_table(rows: list[Row], header: int | None) -> tuple[list[int], dict[str, list[Cell]]]:
     """The line number of each row of the table, and its columns by name."""
+    head, body = find_header(rows, header)
+    if not (body := without_footers(head, body)):
+        raise ValueError(f"there are no rows below the header on line {head.line}.")
+    return [row.line for row in body], _columns(head, body)
+
+
+def find_header(rows: list[Row], header: int | None) -> tuple[Row, list[Row]]:
+    """The row that names the columns, and the rows from where the data begin."""
     if not rows:
         raise ValueError("it is empty.")
     rows = without_comments(rows, header)
@@ -33,10 +42,11 @@ def find_table(rows: list[Row], header: int | None) -> tuple[list[int], dict[str
         elif header is None and all(map(is_number, head.filled)):
             advice = f"If they are data, pass {option('header', 0)}."
             warn(f"Took the numbers on line {head.line} as the header.", advice)
-    body = without_footers(head, without_types(head, without_questions(body)))
-    if not body:
-        raise ValueError(f"there are no rows below the header on line {head.line}.")
-    return [row.line for row in body], _columns(head, body)
+    return head, without_units(without_types(head, without_questions(body)))
+
+
+def name_of(heading: Cell, place: int) -> str:
+    return " ".join(str(heading).split()) or f"column {place + 1}"
 
 
 def _row_at(rows: list[Row], line: int) -> int:
@@ -61,9 +71,8 @@ def _guess_header(rows: list[Row]) -> int:
     titles_only = all(len(filled) <= max(1, len(regular) / 2) for filled in places[:start])
     # A lone heading over 1,5 and 2,5 is one column with decimal commas, and no title.
     is_split_number = start > 0 and len(head.cells) == 2 and all(map(is_number, head.cells))
-    if heads_numbers(head, below) or (
-        titles_only and not is_split_number and not is_data(head, rows)
-    ):
+    fits = titles_only and not is_split_number and not is_data(head, rows)
+    if fits or heads_numbers(head, below):
         return start
     raise ValueError(
         f"line {head.line} looks like data, and no line above it names every column. Give the "
@@ -91,7 +100,7 @@ def _columns(head: Row, body: list[Row]) -> dict[str, list[Cell]]:
     columns: dict[str, list[Cell]] = {}
     for place, heading in enumerate(tracked(head.cells, "Reading columns")):
         column = [row.cells[place] for row in body]
-        name = " ".join(str(heading).split()) or f"column {place + 1}"
+        name = name_of(heading, place)
         if name in columns:
             raise ValueError(f"two columns on line {head.line} are named {name!r}. Rename one.")
         if heading != "" or column.count("") <= len(column) / 2:

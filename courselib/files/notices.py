@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any
+from warnings import WarningMessage
 
 from courselib.messages import Remark, name_some
 from courselib.messages import warn as warn_user
@@ -20,6 +21,13 @@ class MixedColumnWarning(TableWarning):
 def warn(cause: str, advice: str = "", kind: type[Warning] = TableWarning) -> None:
     """Only the `advice` may name an option, since a saved report shows the `cause` alone."""
     warn_user(Remark(cause, advice), kind)
+
+
+def repeat(caught: WarningMessage) -> Remark:
+    """Give a warning that was held back, and return what it says."""
+    said = caught.message.args[0] if isinstance(caught.message, TableWarning) else None
+    warn_user(remark := said or Remark(str(caught.message)), caught.category)
+    return remark
 
 
 def option(name: str, value: object) -> str:

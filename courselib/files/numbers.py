@@ -1,7 +1,9 @@
-"""Numbers as people write them: 1234.5, 1,234.5, 1.234,5, 1 234,5, −3, 12 % and $4."""
+"""Numbers as people write them: 1234.5, 1,234.5, 1.234,5, 1 234,5, −3, 12 %, $4 and (4.50)."""
 
 import re
 from collections.abc import Collection
+
+from courselib.files.notices import option
 
 Cell = str | float  # only a workbook has floats, and they are beyond doubt
 
@@ -15,25 +17,36 @@ def _pattern(mark: str, other: str) -> re.Pattern[str]:
     lakhs = rf"[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}}"
     digits = rf"(?:(?:\d+|{thousands}|{lakhs})(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[-+−]?\d+)?"
     money = rf"[{CURRENCIES}][{SPACERS}]?"
+    unit = rf"(?:[{SPACERS}]?[%{CURRENCIES}])?"
     return re.compile(
-        rf"(?:[-+−–]?(?:{money})?|{money}[-−])(?:{digits}|inf(?:inity)?)"
-        rf"(?:[{SPACERS}]?[%{CURRENCIES}])?",
+        rf"(?:[-+−–]?(?:{money})?|{money}[-−])(?:{digits}|inf(?:inity)?){unit}"
+        rf"|(?:{money})?\((?:{money})?{digits}{unit}\)|{money} *-",  # accountants' minus and zero
         re.ASCII | re.IGNORECASE,
     )
 
 
 NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 TO_PYTHON = {
-    mark: str.maketrans(f"{mark}−–", ".--", f"{other}{SPACERS}{CURRENCIES}%")
+    mark: str.maketrans(f"{mark}−–(", ".---", f"{other}{SPACERS}{CURRENCIES}%)")
     for mark, other in (MARKS, MARKS[::-1])
 }
 # 007, and digits too many for a float to hold, identify something and measure nothing.
 CODE = re.compile(r"0\d+|\d{16,}")
+NUMBERED = re.compile(r"\(\d+\)")  # so does a column of nothing but (1), (2) and (3)
+
+
+def check_mark(decimal: str | None) -> None:
+    if decimal not in (None, *MARKS):
+        raise ValueError(f"use {option('decimal', '.')} or {option('decimal', ',')}.")
 
 
 def is_number(cell: Cell, marks: Collection[str] = MARKS) -> bool:
     """Whether the cell is a number under one of these decimal marks."""
-    return isinstance(cell, float) or any(NUMBER[mark].fullmatch(cell) for mark in marks)
+    if isinstance(cell, float):
+        return True
+    if cell[:1].isalpha() and cell[0] not in "iI":  # the quick answer for most words
+        return False
+    return any(NUMBER[mark].fullmatch(cell) for mark in marks)
 
 
 def possible_marks(cells: Collection[str]) -> list[str]:
@@ -53,10 +66,11 @@ def values_of(cells: Collection[str]) -> set[float]:
 def parse(cell: Cell, mark: str) -> float:
     """The value of a cell that `is_number` under this decimal mark.
 
-    >>> parse("−1.234,5", ","), parse("12%", ".")
-    (-1234.5, 0.12)
+    >>> parse("−1.234,5", ","), parse("12%", "."), parse("($49.75)", ".")
+    (-1234.5, 0.12, -49.75)
     """
     if isinstance(cell, float) or (mark == "." and cell.replace(".", "").isdigit()):
         return float(cell)
-    value = float(cell.translate(TO_PYTHON[mark]))
-    return value / 100 if cell.endswith("%") else value
+    bare = cell.translate(TO_PYTHON[mark])
+    value = 0.0 if bare == "-" else float(bare)
+    return value / 100 if "%" in cell else value

@@ -6,15 +6,16 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from courselib.files import in_memory
 from courselib.files.documents import read_documents, tfidf
 from courselib.files.embeddings import vector_columns
-from courselib.files.notices import MixedColumnWarning, TableWarning, as_list, warn
+from courselib.files.notices import MixedColumnWarning, TableWarning, as_list, repeat, warn
 from courselib.files.reading import read_by_line
 from courselib.files.selection import Selection
 from courselib.files.terms import count_terms
@@ -88,51 +89,64 @@ def prepare(
     (342, 4)
     """
     path = as_pandas(path)
+    is_path = isinstance(path, str | os.PathLike)
     with warnings.catch_warnings(record=True, action="always", category=TableWarning) as doubts:
-        if isinstance(path, str | os.PathLike) and Path(path).expanduser().is_dir():
+        if is_path and Path(path).expanduser().is_dir():
             if classes or clusters or documents or ignore or keep:
                 raise ValueError(f"{path} is a folder, so it has no columns to name or to ignore.")
             prepared = _prepare_folder(path, **reading)
         else:
             named = [[] if given is None else as_list(given) for given in (classes, clusters)]
-            as_written = as_list(ignore) + (named[0] + named[1]) * strict
-            table, names = _read(path, strict, as_written, **reading)
-            is_one_column = isinstance(path, pd.Series | list) and not vector_columns(table)
-            if is_one_column and table.dtypes.iloc[0].kind == "O":
-                documents = table.columns[0]
-            columns = Selection(table, as_list(ignore), as_list(keep))
+            as_written = as_list(ignore) + (named[0] + named[1]) * (strict or not is_path)
+            reading["text"] = as_list(reading.get("text", ())) + as_written
+            source = _read(path, strict, **reading)
+            is_one_column = isinstance(path, pd.Series | list) and not vector_columns(source.table)
+            if is_one_column and source.table.dtypes.iloc[0].kind == "O":
+                documents = source.table.columns[0]
+            columns = Selection(source.table, as_list(ignore), as_list(keep))
             columns.choose(named[0], named[1], documents, strict)
-            prepared = _prepare_table(columns, names, standardise, keep_incomplete, by_name)
+            prepared = _prepare_table(columns, source, standardise, keep_incomplete, by_name)
     for doubt in doubts or ():  # a warning now, and a note for whoever reads the result later
-        if isinstance(doubt.message, TableWarning):
-            prepared.notes.append(note := doubt.message.args[0])
-            warn(note.cause, note.advice, doubt.category)
-        else:
-            warn(str(doubt.message), kind=doubt.category)
+        note = repeat(doubt)
+        if issubclass(doubt.category, TableWarning):
+            prepared.notes.append(note)
     return prepared
 
 
-def _read(
-    source: Any, strict: bool, as_written: list[Hashable], **reading: Any
-) -> tuple[pd.DataFrame, pd.Index]:
-    """The table, and where each row is in it: on a line of the file, or at an index."""
-    if isinstance(source, str | os.PathLike):
-        reading["text"] = as_list(reading.get("text", ())) + as_written
-        if strict:
-            warnings.simplefilter("error", MixedColumnWarning)
-        try:
+class _Source(NamedTuple):
+    rows: pd.DataFrame  # all that there are
+    span: slice  # those that hold data
+    table: pd.DataFrame  # the same, with each column as numbers or as text
+    places: pd.Index  # where each is: on a line of the file, or at an index
+
+
+def _read(source: Any, strict: bool, **reading: Any) -> _Source:
+    if strict:
+        warnings.simplefilter("error", MixedColumnWarning)
+    is_path = isinstance(source, str | os.PathLike)
+    try:
+        if is_path:
             table = read_by_line(source, **reading)
-        except MixedColumnWarning as doubt:
-            raise ValueError(f"{source}: {doubt}") from None
-        return table.reset_index(drop=True), "line " + table.index.astype(str).rename("row")
+            lines = "line " + table.index.astype(str).rename("row")
+            table = table.reset_index(drop=True)
+            return _Source(table, slice(None), table, lines)
+        rows = _as_frame(source, reading)
+        span = in_memory.data_rows(rows)
+        table = in_memory.typed(rows.iloc[span], **reading)
+        return _Source(table if len(table) == len(rows) else rows, span, table, table.index)
+    except MixedColumnWarning as doubt:
+        raise ValueError(f"{source}: {doubt}" if is_path else str(doubt)) from None
+
+
+def _as_frame(source: Any, reading: Iterable[str]) -> pd.DataFrame:
     if sparse.issparse(source):
         raise ValueError("A sparse matrix needs no preparing: give it to a measure, or to assess.")
-    table, missing = pd.DataFrame(source).infer_objects(), as_list(reading.pop("missing", ()))
-    if reading:
-        raise ValueError(f"{name_some(reading)} is for reading a file, and this is not a path.")
+    if for_files := [name for name in reading if name not in in_memory.OPTIONS]:
+        raise ValueError(f"{name_some(for_files)} is for reading a file, and this is not a path.")
+    table = pd.DataFrame(source)
     if table.empty or not table.columns.is_unique:
         raise ValueError("The table needs rows, and columns that each have a name of their own.")
-    return table.mask(table.isin(missing)).infer_objects() if missing else table, table.index
+    return table
 
 
 def _prepare_folder(folder: Any, *, encoding: str | None = None) -> Prepared:
@@ -146,9 +160,9 @@ def _prepare_folder(folder: Any, *, encoding: str | None = None) -> Prepared:
 
 
 def _prepare_table(
-    columns: Selection, places: pd.Index, standardise: bool, keep_incomplete: bool, by_name: bool
+    columns: Selection, source: _Source, standardise: bool, keep_incomplete: bool, by_name: bool
 ) -> Prepared:
-    table, notes = columns.table, columns.notes
+    table, places, notes = source.table, source.places, columns.notes
     labels = pd.concat([columns.classes, columns.clusters], axis=1)
     if keep_incomplete:
         _require_labels(labels, places)
@@ -176,8 +190,20 @@ def _prepare_table(
     actual = None if classes is None else classes.iloc[:, 0]
     metric = "cosine" if columns.is_embedded else None
     texts = columns.texts[kept].set_axis(index) if metric and columns.texts is not None else None
+    used = np.zeros(len(source.rows), dtype=bool)
+    used[source.span] = kept
     return Prepared(
-        data, unscaled, actual, clusters, names[kept], terms, notes, metric, table, kept, texts
+        data,
+        unscaled,
+        actual,
+        clusters,
+        names[kept],
+        terms,
+        notes,
+        metric,
+        source.rows,
+        used,
+        texts,
     )
 
 

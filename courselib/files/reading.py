@@ -10,8 +10,8 @@ from courselib.files import delimited, limits, weka, workbook
 from courselib.files.columns import Column, typed_columns
 from courselib.files.encoding import decode
 from courselib.files.header import find_table
-from courselib.files.notices import as_list, option
-from courselib.files.numbers import MARKS
+from courselib.files.notices import as_list, find_name
+from courselib.files.numbers import check_mark
 from courselib.files.plain import read_plain
 from courselib.progress import tracked
 
@@ -80,33 +80,28 @@ def read_by_line(
     file = Path(path).expanduser()
     text, missing = ([str(each) for each in as_list(given)] for given in (text, missing))
     try:
-        if decimal not in (None, *MARKS):
-            raise ValueError(f"use {option('decimal', '.')} or {option('decimal', ',')}.")
+        check_mark(decimal)
         _check(file)
-        may_be_plain = file.is_file() and sheet is None and encoding in (None, "utf-8")
-        if may_be_plain and (plain := read_plain(file, header, separator, decimal, text, missing)):
-            columns, separator = plain
+        is_arff = file.suffix.lower() == ".arff"
+        may_be_plain = file.is_file() and not (sheet or is_arff) and encoding in (None, "utf-8")
+        options = header, separator, decimal, text, missing
+        if may_be_plain and (table := read_plain(file, *options)) is not None:
+            return table
+        content = _content(file)
+        if content.startswith(ZIP_SIGNATURE):
+            rows, separator = workbook.read_rows(content, sheet), ""
+        elif sheet is not None:
+            raise ValueError("it is not a workbook, so it has no sheets.")
+        elif weka.is_arff(source := _source(content, encoding)) or is_arff:
+            return weka.read_arff(source, text, missing)
         else:
-            content = _content(file)
-            if content.startswith(ZIP_SIGNATURE):
-                rows, separator = workbook.read_rows(content, sheet), ""
-            elif sheet is not None:
-                raise ValueError("it is not a workbook, so it has no sheets.")
-            elif (
-                weka.is_arff(source := _source(content, encoding)) or file.suffix.lower() == ".arff"
-            ):
-                return weka.read_arff(source, text, missing)
-            else:
-                rows, separator = delimited.read_rows(source, separator)
-            lines, cells = find_table(rows, header)
-            columns = [
-                Column(name, cells[name], lines, missing) for name in tracked(cells, "Checking")
-            ]
-        table = pd.DataFrame(typed_columns(columns, separator, decimal, text), copy=False)
+            rows, separator = delimited.read_rows(source, separator)
+        numbers, cells = find_table(rows, header)
+        lines, text = pd.Index(numbers, name="line"), [find_name(n, list(cells)) for n in text]
+        columns = [Column(name, cells[name], lines, missing) for name in tracked(cells, "Checking")]
+        return pd.DataFrame(typed_columns(columns, separator, decimal, text), lines, copy=False)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    table.index = pd.Index(columns[0].lines)
-    return table
 
 
 def _check(path: Path) -> None:

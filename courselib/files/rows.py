@@ -1,11 +1,13 @@
 """A file's rows of cells, and the signs by which a header is told from data."""
 
 import unicodedata
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from courselib.files.numbers import Cell, is_number
 
 SAMPLE_ROWS = 200
+FIRST_ROWS = 10  # these tell whether a column holds numbers
 PLAIN_FORMS = str.maketrans(
     "０１２３４５６７８９．－\N{NO-BREAK SPACE}", "0123456789.- ", "\N{ZERO WIDTH SPACE}"
 )
@@ -33,21 +35,25 @@ def cells_at(rows: list[Row], place: int) -> list[Cell]:
 
 def heads_numbers(row: Row, below: list[Row]) -> bool:
     """Whether the row has a word above a column of numbers, and no number above one."""
-    headings = [
-        cell
-        for place, cell in enumerate(row.cells)
-        if cell != "" and (column := cells_at(below[:10], place)) and all(map(is_number, column))
-    ]
-    return bool(headings) and not any(map(is_number, headings))
+
+    def is_above_numbers(place: int) -> bool:
+        column = (cells[place] for _, cells in below[:FIRST_ROWS] if len(cells) > place)
+        filled = (cell for cell in column if cell != "")
+        return is_number(next(filled, "")) and all(map(is_number, filled))
+
+    numeric = {place: is_number(cell) for place, cell in enumerate(row.cells) if cell != ""}
+    return not any(is_above_numbers(place) for place in numeric if numeric[place]) and any(
+        is_above_numbers(place) for place in numeric if not numeric[place]
+    )
 
 
 def is_data(row: Row, rows: list[Row]) -> bool:
     """Whether the row is mostly numbers, and words that occur again in their columns."""
-    others = [other for other in rows if other.cells != row.cells]
+    columns = zip_longest(*(other.cells for other in rows if other.cells != row.cells))
     numbers = [str(cell) for cell in row.filled if is_number(cell)]
     repeats = sum(
-        not is_number(cell) and cell in cells_at(others, place)
-        for place, cell in enumerate(row.cells)
+        cell != "" and cell in column and not is_number(cell)
+        for cell, column in zip(row.cells, columns, strict=False)
     )
     # Rising whole numbers can be headings: years, or the 0, 1, 2 that pandas writes.
     whole = [int(number) for number in numbers if number.isdigit()]

@@ -38,8 +38,10 @@ def dbcv(data: list[Point], clusters: list[Label]) -> float:
 def core_distance(point: Point, members: list[Point]) -> float:
     """A mean of the distances to the other members, in which the nearest count most."""
     dimensions = len(point)
-    crowding = sum(distance(point, y) ** -dimensions for y in members if y != point)
-    return (crowding / (len(members) - 1)) ** (-1 / dimensions) if crowding else 0
+    distances = [distance(point, y) for y in members if y != point]
+    nearest = min(distances, default=0)  # the unit, so that no power overflows
+    crowding = sum((nearest / each) ** dimensions for each in distances)
+    return nearest * (crowding / (len(members) - 1)) ** (-1 / dimensions) if nearest else 0
 
 
 def reach(x: Node, y: Node) -> float:

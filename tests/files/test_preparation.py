@@ -88,6 +88,52 @@ def test_a_dataframe_is_prepared_as_its_file_is_and_is_left_alone():
     assert mine.unscaled["body_mass_g"].equals(table["body_mass_g"].dropna())
 
 
+SHOPS = """shop,sales,margin,profit,kind,cluster
+Ash,"$1,200",12%,(49.75),a,0
+Birch,$950,7.5%,10.25,b ,1
+Cedar,"$2,400",?,3.00,a,0
+Elm,$80,30%,(1.50),b,1
+Fir,$70,3%,8.50,b,1
+"""
+
+
+@pytest.mark.filterwarnings("ignore::courselib.TableWarning")
+@pytest.mark.parametrize("options", [{}, {"dtype": object}, {"dtype": "string"}])
+@pytest.mark.parametrize(
+    "content",
+    [SHOPS, SHOPS.replace("\n", "\n,USD,%,USD,,\n", 1), SHOPS + 'Total,"$4,700",,(29.50),,\n'],
+)
+def test_amounts_units_and_totals_are_read_alike_in_a_dataframe(tmp_path, content, options):
+    (path := tmp_path / "shops.csv").write_text(content, encoding="utf-8")
+    table = pd.read_csv(path, **options)
+    for mine in cl.prepare(path), cl.prepare(table):
+        assert mine.unscaled.to_dict("list") == {
+            "sales": [1200, 950, 80, 70],
+            "margin": [0.12, 0.075, 0.3, 0.03],
+            "profit": [-49.75, 10.25, -1.5, 8.5],
+            "kind": list("abbb"),
+        }
+        assert mine.names.tolist() == mine.rows["shop"][mine.kept].tolist()
+        assert mine.clusters.astype(int).tolist() == [0, 1, 1, 1]
+    assert table.equals(pd.read_csv(path, **options))
+
+
+def test_what_a_dataframes_owner_made_text_stays_text():
+    table = pd.DataFrame(
+        {"x": [0.5, 1.5] * 2, "zip": ["10115", "80331"] * 2, "dose": ["5%", "9%"] * 2}
+    )
+    assert list(cl.prepare(table).vectors) == ["x", "dose"]
+    assert list(cl.prepare(table, text="dose").vectors) == ["x"]
+    assert list(cl.prepare(table.astype({"dose": "category"})).vectors) == ["x"]
+
+
+def test_a_stray_word_in_a_dataframe_is_named_by_its_row():
+    table = pd.DataFrame({"x": [1, 2.5, "3O"], "y": 0.5}, list("pqr"))
+    with pytest.warns(cl.TableWarning, match="'3O' in row r is not a number"):
+        assert cl.prepare(table, keep="x").data["x"].tolist() == [1, 2.5, "3O"]
+    assert cl.prepare(table, missing="3O").unscaled["x"].tolist() == [1, 2.5]
+
+
 def test_rows_keep_their_places_and_their_names(prepare):
     content = "who,x\nAnn,1\nBob,\nCy,5\nDi,9\n"
     mine = prepare(content)

@@ -86,6 +86,9 @@ SAME = {
     "exponents": CLEAN.replace("800", "8.0E+02"),
     "money": CLEAN.replace("800", "$800"),
     "percentages": CLEAN.replace("1.5", "150%").replace("0.25", "25%").replace("12.125", "1212.5%"),
+    "whole dollars": CLEAN.replace("800", "$800").replace("3750", '"$3,750"'),
+    "accountants' negatives": CLEAN.replace("-0.25", "(0.25)"),
+    "accountants' amounts": CLEAN.replace("-0.25", " $ (0.25)").replace("1.5", " $ 1.50 "),
     "combining accents": CLEAN.replace("é", "e\N{COMBINING ACUTE ACCENT}"),
     "the end of a DOS file": CLEAN + "\x1a",
     **{name: CLEAN.encode(name) for name in ["utf-8-sig", "utf-16", "utf-16-le", "utf-32"]},
@@ -114,6 +117,8 @@ SAME_WITH_A_WARNING = {
         CLEAN.replace("René", "# sizes: 1, 2\n# a, b, c, d\nRené"),
         "comments on line 3, 4",
     ),
+    "units": (CLEAN.replace("\n", "\n,cm,g,\n", 1), "line 2, as a row of units: 'cm', 'g'"),
+    "one unit": (GERMAN.replace("\n", "\n-;[cm];-;-\n", 1), "row of units"),
     "Orange": (CLEAN.replace("\n", "\ns,c,c,a b\nmeta,,,class\n", 1), "Orange"),
     "Orange without roles": (CLEAN.replace("\n", "\ns,c,c,d\n,,,\n", 1), "Orange"),
     "xlsx title": (workbook(data=[["Survey"], [], *ROWS]), "line 3 as the header"),
@@ -147,6 +152,7 @@ def test_the_bundled_tables_read_as_pandas_reads_them(name):
         ["007", "7", "07"],
         ["NA", "None", "null", "nan", "N/A", "EU"],
         ["NA", "None"],
+        ["(1)", "(2)"],
         ["TRUE", "true", "False"],
         ["12345678901234567890", "12345678901234567891"],
         ["<b>x</b>", "$x$", "=1+1"],
@@ -161,6 +167,24 @@ def test_text_is_kept_as_written(read, labels):
 @pytest.mark.parametrize("gap", ["", "?", "NA", "n/a", "NaN", "NULL", "-", "#N/A"])
 def test_a_gap_among_numbers_is_missing(read, gap):
     np.testing.assert_equal(read(f"x,y\n{gap},a\n2,b\n")["x"].to_numpy(), [np.nan, 2])
+
+
+@pytest.mark.parametrize(
+    ("content", "amounts"),
+    [
+        ('x,y\n"$1,200",a\n$950,b\n"($2,000)",c\n $ -   ,d\n', [1200, 950, -2000, 0]),
+        ("x;y\n1.200 €;a\n950 €;b\n", [1200, 950]),
+        ("x,y\n$3.459,a\n$4,b\n", [3.459, 4]),
+    ],
+)
+def test_a_currency_settles_the_decimal_mark(read, content, amounts):
+    assert read(content)["x"].tolist() == amounts
+
+
+@pytest.mark.parametrize("first", ["Ann,NA,NA", "Bob,absent,absent", "Ann,absent,3"])
+def test_a_first_row_without_numbers_need_not_be_units(read, first):
+    with warnings.catch_warnings(action="ignore"):
+        assert len(read(f"who,x,y\n{first}\nBob,1,2\nCy,3,4\nDi,5,6\n")) == 4
 
 
 def test_further_gaps_can_be_named(read):
