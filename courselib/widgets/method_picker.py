@@ -1,4 +1,4 @@
-"""Pick the data and the method. Three measures each have a favourite of their own."""
+"""Pick the data and the method. Three measures judge, and need not agree."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -17,6 +17,7 @@ from courselib.messages import name_some, plural
 from courselib.score import UndefinedError
 from courselib.table import Data, read_data
 from courselib.validation.methods import clusterer, takes_k
+from courselib.widgets.framing import axes_round
 from courselib.widgets.toolkit.controls import (
     button,
     require_at_most,
@@ -24,7 +25,7 @@ from courselib.widgets.toolkit.controls import (
     slider,
     status,
 )
-from courselib.widgets.toolkit.drawing import Axes, listing, number, tint
+from courselib.widgets.toolkit.drawing import listing, number, tint
 from courselib.widgets.toolkit.instrument import Instrument
 from courselib.widgets.toolkit.markup import Markup, svg, tag
 
@@ -124,11 +125,7 @@ class Picking:
 
     def _plane(self) -> Markup:
         points, clusters = self.shapes[self.shape], self.runs[self.method].clusters
-        low, high = points.min(axis=0), points.max(axis=0)
-        unit = 1.08 * max((high - low) / (WIDTH, HEIGHT)) or 1  # the same in both directions
-        half = unit * np.array([WIDTH, HEIGHT]) / 2
-        xs, ys = zip((low + high) / 2 - half, (low + high) / 2 + half, strict=True)
-        axes = Axes(WIDTH, HEIGHT, xs, ys, left=0, right=0, top=0, bottom=0)
+        axes = axes_round(points, WIDTH, HEIGHT)
         places = pd.Series(points.sum(axis=1)).groupby(clusters).mean()  # colours keep their sides
         order = [label for label in places.sort_values().index if label != NOISE]
         dots = (

@@ -1,4 +1,4 @@
-"""Cut the agglomerative tree anywhere, and see the sum of the clusters' similarities."""
+"""Cut the dendrogram of `agglomerate` anywhere, and see the sum of the clusters' similarities."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -143,7 +143,7 @@ class Cut:
             ]
         sizes = f"min-height:{bottom // 20}em;max-height:{(bottom + 50) // 15}em"
         parts += [self._knife(bottom), [self._node(b, styles.get(b)) for b in d.children]]
-        return svg(WIDTH, bottom + 8, "The tree", parts, style=sizes)
+        return svg(WIDTH, bottom + 8, "The dendrogram", parts, style=sizes)
 
     def _knife(self, bottom: int) -> Markup:
         d = self.drawing
@@ -197,7 +197,7 @@ class Cut:
 
 
 class TreeCutter(Instrument[Cut]):
-    """The tree from `agglomerate`, with a cut that can be moved. It starts at two clusters."""
+    """The dendrogram from `agglomerate`, with a cut to move. It starts at two clusters."""
 
     def __init__(self, data: Data) -> None:
         documents = read_data(data)

@@ -21,9 +21,11 @@ from courselib import widgets
 from courselib.widgets import (
     ClusterBoard,
     CostMatrix,
+    DendrogramCutter,
     EntropyCurve,
     KMeansStepper,
     MethodPicker,
+    PerplexitySlider,
     PointPlane,
     RuleBuilder,
     TreeCutter,
@@ -45,11 +47,14 @@ USUAL = {
     "entropy": EntropyCurve,
     "plane": PointPlane,
     "clouds": TwoClouds,
+    "dendrogram": lambda: DendrogramCutter(d.tfidf, d.classes),
+    "maps": PerplexitySlider,
     "picker": lambda: MethodPicker({"two terms": d.tfidf.iloc[:, :2]}, {"k-means": KMeans(2)}),
 }
 ODD = {
     "odd board": lambda: ClusterBoard(odd, odd_labels, odd_labels, presets={NAMES[0]: [1, 1, 2]}),
     "odd tree": lambda: TreeCutter(odd),
+    "odd dendrogram": lambda: DendrogramCutter(odd, odd_labels),
     "odd k-means": lambda: KMeansStepper(odd, odd_labels),
     "odd rules": lambda: RuleBuilder(odd, odd_labels, NAMES),
     "odd costs": lambda: CostMatrix(odd_labels, odd, positive=NAMES[0]),
@@ -58,6 +63,7 @@ ODD = {
 TINY = {
     "one card": lambda: ClusterBoard([[0]], [0]),
     "two equal leaves": lambda: TreeCutter([[1, 1], [1, 1]]),
+    "two equal points": lambda: DendrogramCutter([[1, 1], [1, 1]]),
     "one mean": lambda: KMeansStepper([[1, 1]]),
     "one rule": lambda: RuleBuilder([["x"]]),
     "one class": lambda: CostMatrix(["x"], {"all": [0]}, positive="x"),

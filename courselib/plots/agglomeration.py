@@ -1,4 +1,4 @@
-"""The agglomerative tree, drawn as the slides draw it."""
+"""The dendrogram of `agglomerate`, drawn as the slides draw it."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ def tree(tree: Tree) -> Picture:
     if not isinstance(tree, Tree):
         raise ValueError(
             "tree draws the result of agglomerate(data), which keeps the documents that each "
-            "node's value comes from. For a SciPy linkage, use scipy.cluster.hierarchy.dendrogram."
+            "node's value comes from. For a SciPy linkage, use plots.dendrogram."
         )
     n = len(tree.documents)
     if n < 2:
@@ -63,6 +63,6 @@ def tree(tree: Tree) -> Picture:
     halves = " and ".join(leaf_name(branch) for branch in children[-1])
     return Picture(
         figure,
-        f"The agglomerative tree of {n:,} documents, with each node's number and similarity. "
+        f"The dendrogram of {n:,} documents, with each node's number and similarity. "
         f"The root scores {tree.similarity(nodes[-1]):.3f}, and joins {halves}.",
     )
