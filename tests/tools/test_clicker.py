@@ -1,5 +1,7 @@
 """A lecture of several decks, given from a clicker, with the speaker's window open."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -124,3 +126,30 @@ def test_a_deck_that_cannot_be_loaded_leaves_the_slide_and_says_so(page, built):
         page.unroute_all()
         click(page)
         says(page, ".present h1", "3. Three")
+
+
+def test_the_speakers_window_opens_and_reloads_with_the_server_gone(page, built):
+    with serve(built) as served:
+        start(page, served.url)
+        page.evaluate("copied")
+    click(page)
+    speaker = open_speakers_window(page)
+    speaker.evaluate("clock.started -= 3600 * 1000")
+    click(speaker, 2)
+    says(speaker, "#notes", "Bye.")
+    for again in (lambda: click(speaker, key="F5"), speaker.reload):
+        again()
+        says(speaker, "#notes", "Bye.")
+        expect(speaker.locator("#elapsed")).to_have_text(re.compile(r"^6\d:"), timeout=WAIT)
+        expect(speaker.locator("body")).to_have_css("display", "grid")
+    says(page, ".present h2", "So")
+
+
+def test_the_speakers_window_can_be_reloaded_after_the_deck_was(page, built):
+    with serve(built) as served:
+        start(page, served.url)
+        speaker = open_speakers_window(page)
+        with speaker.expect_navigation(timeout=WAIT):
+            page.reload()
+        speaker.reload()
+        says(speaker, "#notes", "Hello.")

@@ -96,6 +96,15 @@ def test_a_link_to_a_lesson_left_out_becomes_its_words(folder):
     assert relinked(table, course) == "| Term | y |\n"
 
 
+@pytest.mark.parametrize("end", ["", "\n", "\n\nThe end."])
+def test_a_part_that_is_left_out_leaves_no_empty_table(folder, end):
+    part = "**Part {0}**\n\n| Lesson | Asks |\n|:--|:--|\n| [{0}. It]({1}.ipynb) | x |"
+    one, two = part.format(1, "01_one"), part.format(2, "02_two")
+    course = trial_course(folder, [1, 3])
+    assert relinked(f"{one}\n\n{two}{end}", course).split() == f"{one}{end}".split()
+    assert relinked(f"{two}\n\n{one}{end}", course) == f"{one}{end}"
+
+
 @pytest.mark.parametrize(
     ("lessons", "end", "onward"),
     [

@@ -42,7 +42,7 @@ def hall(browser):
 
 @pytest.fixture
 def page(page):
-    """Leaving a deck stops its kernel. Closing the browser does not."""
+    """Leaving a deck stops its kernel at once. Closing the browser takes a minute."""
     yield page
     page.goto("about:blank")
 
@@ -200,6 +200,23 @@ def test_widgets_and_the_deck_each_keep_their_keys_from_one_deck_to_the_next(pag
     kernel = kernel_address(page, hall)
     page.locator(".present footer a").click()
     wait_until_gone(page, kernel)
+
+
+@pytest.mark.slow
+def test_a_kernel_ends_when_its_browser_goes_without_a_word(page, browser):
+    sooner = [
+        "--MappingKernelManager.cull_idle_timeout=20",
+        "--MappingKernelManager.cull_interval=2",
+    ]
+    with lecturing("1", *sooner) as hall:
+        closed = browser.new_page()
+        closed.add_init_script("navigator.sendBeacon = () => true")
+        slide, *_ = open_deck(closed, hall, deck_named("1"))
+        go_to_widget(closed, slide)
+        kernel = kernel_address(closed, hall)
+        assert page.request.get(kernel).ok
+        closed.close()
+        wait_until_gone(page, kernel)
 
 
 @pytest.mark.slow

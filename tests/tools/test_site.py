@@ -19,7 +19,8 @@ from tools.publish.live.server import serve
 from tools.publish.site.reading import for_a_page
 from tools.publish.sources import COURSE, LESSONS, ROOT
 
-SOURCES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SOURCES = [ROOT / name for name in ["README.md", "CHANGELOG.md", "data/README.md"]]
+SOURCES += sorted(ROOT.glob("docs/*.md"))
 KEYS = re.compile(r"Shift ?\+ ?Enter|Restart Kernel|[Rr]un th(?:is|e) cell|Not answered|hint\(")
 A_FEW_FRAMES = "async () => { for (const _ of 'abcd') await new Promise(requestAnimationFrame) }"
 CUT_OFF_UNNOTICED = """() => [...document.querySelectorAll("article *:not(mjx-container *)")]
@@ -57,7 +58,7 @@ def test_a_page_is_whole_and_asks_nothing_of_another_host(page, site, source):
     if source in LESSONS:
         stills = page.locator("img[src^='data:image/svg']")
         assert stills.count() == len(widget_cells(read(source)))
-        assert page.locator(".still + .offer a.run").count() == stills.count()
+        assert page.locator("[data-widget] img").count() == stills.count()
         assert not KEYS.findall(page.locator("article").text_content())
     for width in [1280, 390]:
         page.set_viewport_size({"width": width, "height": 800})
@@ -73,30 +74,34 @@ def test_a_lesson_can_be_run_and_downloaded_and_has_its_answers(site, lesson):
     article, cells = parsed(path).article, code_cells(read(lesson))
     download = article.find("a", string="Download the notebook")
     assert (path.parent / download["href"]).read_bytes() == lesson.read_bytes()
-    links = article.select("a.run")
-    assert all(re.fullmatch(r"Run in your browser downloads up to \d+ MB", a.text) for a in links)
-    queries = [parse_qs(urlsplit(link["href"]).query) for link in links]
-    assert {query["path"][0] for query in queries} == {lesson.name}
-    exercises = [cell for cell in cells if re.search(r"\bcheck\(", cell.source)]
-    assert {query["run"][0] for query in queries} >= {cell.id for cell in [cells[0], *exercises]}
+    (link,) = article.select("a.run")
+    assert re.fullmatch(r"Open as a notebook downloads up to \d+ MB", link.text)
+    assert parse_qs(urlsplit(link["href"]).query)["path"] == [lesson.name]
+    assert [place["data-cell"] for place in article.select("[data-cell]")] == [c.id for c in cells]
+    exercises = [cell for cell in cells if re.search(r"^check\(", cell.source, re.MULTILINE)]
+    marked = article.select("[data-exercise]")
+    assert [place["data-cell"] for place in marked] == [cell.id for cell in exercises]
     folds = [fold.summary.text for fold in article.select("details.help:not([open])")]
     assert folds.count("Hint 1") == folds.count("Worked answer") == len(exercises) > 0
 
 
-def test_a_worked_answer_unfolds(page, site):
-    page.goto((site / "notebooks" / "04_mdl.html").as_uri())
-    exercise = page.locator("div.cell", has_text='check("4.1"')
-    answer = exercise.get_by_text('The answer is "pages"')
-    expect(answer).to_be_hidden()
-    exercise.get_by_text("Worked answer").click()
-    expect(answer).to_be_visible()
-    expect(exercise.locator("details[open] table")).to_be_visible()
+def test_with_scripts_off_a_lesson_offers_no_control_and_a_worked_answer_unfolds(browser, site):
+    with serve(site) as served, browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(f"{served.url}/notebooks/{LESSONS[0].stem}.html")
+        expect(page.locator("[data-widget] img").first).to_be_visible()
+        assert page.locator("article :is(button, input, .if-live):visible").count() == 0
+        fold = page.locator("[data-exercise] details.help", has_text="Worked answer").first
+        answer = fold.locator("> :not(summary)").first
+        expect(answer).to_be_hidden()
+        fold.locator("> summary").click()
+        expect(answer).to_be_visible()
 
 
 def test_only_whole_sentences_about_keys_give_way():
     prose = "## A\n\nIt is 0.5. Replace each `...` with a number and run the cell. Why?\n\n$$a. b$$"
     assert for_a_page(prose) == (
-        "## A\n\nIt is 0.5. To have your own answer checked, follow **Run in your browser**."
+        '## A\n\nIt is 0.5. <span class="if-live">Type your answer, and press **Check**.</span>'
         " Why?\n\n$$a. b$$"
     )
 
@@ -132,11 +137,18 @@ def test_an_erratum_s_link_lands_on_the_note_about_it(page, site):
     expect(page.locator("blockquote:target")).to_be_in_viewport()
 
 
-def test_the_front_page_is_the_readme_and_leads_to_every_page(site):
+def test_the_home_page_is_for_students_and_leads_to_every_page(site):
     front = site / "index.html"
-    assert parsed(front).select_one("article h1").get_text().startswith(COURSE.title)
-    first = parsed(front).select_one("article a[href]:not(.headerlink)")
-    assert first.text.startswith("Start lesson 1 in your browser")
+    home = parsed(front).article
+    assert home.h1.get_text() == COURSE.title
+    lessons = [f"notebooks/{lesson.stem}.html" for lesson in LESSONS]
+    assert (home.a.text, home.a["href"]) == ("Start", lessons[0])
+    assert [link["href"] for link in home.select(".lessons a")] == lessons
+    parts = [part.find_previous("h2").text.split(".")[0] for part in home.select(".lessons")]
+    assert parts == ["I", "II", "III"]
+    assert home.select_one("[data-widget] img")["alt"].startswith("ClusterBoard")
+    assert home.find("a", string="For teachers") and home.find("a", string="For developers")
+    assert parsed(site / lessons[0]).select_one(".sidebar-brand")["href"] == "../index.html"
     listed = {urljoin(front.as_uri(), a["href"]) for a in parsed(front).select(".sidebar-tree a")}
     pages = [site / path.relative_to(ROOT).with_suffix(".html") for path in SOURCES[1:] + LESSONS]
     assert listed == {path.as_uri() for path in pages}
@@ -168,10 +180,9 @@ def test_search_puts_a_measure_or_a_term_first(page, site, words, found):
 
 def test_the_sidebar_leads_to_the_whole_glossary(site):
     link = parsed(site / "index.html").select_one(".sidebar-tree").find("a", string="Glossary")
-    (review,) = [lesson for lesson in LESSONS if "review" in lesson.stem]
-    in_lesson = parsed(site / "notebooks" / f"{review.stem}.html").select("#glossary td")
-    on_page = parsed(site / link["href"]).select("article td")
-    assert [cell.text for cell in on_page] == [cell.text for cell in in_lesson] != []
+    terms = re.findall(r"^\| \[(.*?)\]", (ROOT / "docs" / "glossary.md").read_text("utf-8"), re.M)
+    on_page = parsed(site / link["href"]).select("article td:first-child")
+    assert [cell.text for cell in on_page] == terms != []
 
 
 def test_search_results_show_no_tex(page, site):

@@ -110,14 +110,29 @@ def test_notes_and_ticks_stay_off_the_slide_however_they_are_typed(read, start):
     assert (vote.body.striptags(), vote.answer, vote.notes.striptags()) == ("", 1, "Wait.")
 
 
-def test_the_notes_can_quote_an_answer_to_the_lessons_task():
-    cell = new_markdown_cell(
-        "<summary>Answers</summary>\n\n1. It *falls*.\n2. Never.", id="answers"
-    )
-    outputs = Outputs(new_notebook(cells=[cell]))
-    assert outputs.answer("answers", "falls") == "It *falls*."
-    with pytest.raises(LookupError, match="0 answers with 'rises'"):
-        outputs.answer("answers", "rises")
+def test_an_answer_is_quoted_with_its_own_question():
+    cells = {
+        "earlier": "1. One?\n2. Two?\n\n<details>\n\n1. Yes.\n2. No.",
+        "task": "1. Which way does it go?\n2. Does it stop?",
+        "answers": "<summary>Answers</summary>\n\n1. It *falls*.\n2. Never.",
+        "unasked": "1. Alone.",
+    }
+    outputs = Outputs(new_notebook(cells=[new_markdown_cell(cells[id], id=id) for id in cells]))
+
+    def quoted(cell, label):
+        return re.findall(r":\*\* (.*)", outputs.answer(cell, label))
+
+    assert quoted("answers", "falls") == ["Which way does it go?", "It *falls*."]
+    assert quoted("answers", "stop") == ["Does it stop?", "Never."]
+    assert quoted("earlier", "No") == ["Two?", "No."]
+    for cell, label, cause in [
+        ("answers", "rises", "0 questions or answers with 'rises'"),
+        ("answers", "it ", "2 questions or answers"),
+        ("unasked", "Alone", "as many questions"),
+        ("gone", "falls", "no Markdown cell 'gone'"),
+    ]:
+        with pytest.raises(LookupError, match=cause):
+            outputs.answer(cell, label)
 
 
 @pytest.mark.parametrize(
@@ -166,6 +181,21 @@ def test_money_is_not_maths(body, text, maths):
     runs = [run for run in page.find_all(string=True) if run.parent.name != "code"]
     assert [found for run in runs for found in re.findall(r"\$+[^$]+\$+", run)] == maths
     assert page.text.count("$") == text.count("$")
+
+
+@pytest.mark.parametrize(
+    ("quotation", "dollars"),
+    [('words("text", "cost")', 4), ('entry("table", "a", "b")', 2), ('table("table")', 2)],
+)
+def test_dollars_in_a_lessons_output_are_never_maths(tmp_path, quotation, dollars):
+    outputs = {
+        "text": new_output("stream", text="cost $5 and $10, or $a and b$\n"),
+        "table": displayed(cl.show(pd.DataFrame({"b": ["$5 and $10"]}, index=["a"]))),
+    }
+    (slide,) = read_deck(trial_deck(tmp_path, f"<< {quotation} >>", outputs))
+    page = BeautifulSoup(slide.body, "html.parser")
+    assert "$5 and $10" in page.text
+    assert [run for run in page.find_all(string=True) if "$" in run] == ["$"] * dollars
 
 
 def test_an_answer_shows_the_ticked_option_of_the_latest_open_vote(read):

@@ -47,7 +47,7 @@ def copy_of_the_repository(folder):
 def fork(tmp_path_factory):
     fork = copy_of_the_repository(tmp_path_factory.mktemp("fork"))
     (fork / "course.toml").write_text(EXAMPLES["toml"].replace("7]", "7, 20]"), encoding="utf-8")
-    for number in ("04", "09", "10"):  # the others that are left out stay in their folders
+    for number in ("04", "09", "10", "12"):  # the others that are left out stay in their folders
         next(fork.glob(f"notebooks/{number}_*.ipynb")).unlink()
 
     for folder in ("decks", "notebooks"):

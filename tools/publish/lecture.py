@@ -20,6 +20,8 @@ from tools.publish import fit, slides
 from tools.publish.course import Course
 from tools.publish.sources import COURSE, ROOT, lesson_of, with_ids
 
+ABANDONED_AFTER = 60  # seconds for which a kernel may idle with no page connected
+
 
 class Lecture(Voila):
     """Voilà with a template that shows only the widgets, serving the decks as well."""
@@ -28,6 +30,9 @@ class Lecture(Voila):
         config = Config()
         config.VoilaConfiguration.allow_template_override = "NO"
         config.VoilaConfiguration.prelaunch_hook = _before_running
+        # A browser that is closed, or leaves a deck early, cannot say that it has gone.
+        config.MappingKernelManager.cull_idle_timeout = ABANDONED_AFTER
+        config.MappingKernelManager.cull_interval = ABANDONED_AFTER // 4
         super().__init__(config=config, tornado_settings={"allow_remote_access": False})
         self.decks, self.first_page = decks, first_page
 

@@ -10,13 +10,14 @@ from decimal import Decimal
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from nbformat import NotebookNode
 from PIL import Image
 
 from tools.publish.decimals import NUMBER, as_number
-from tools.publish.tables import Names, QuotedTable
+from tools.publish.tables import MONEY, Names, QuotedTable
 
+NUMBERED = re.compile(r"^\d+\. (.*)", re.M)
 STILL_WIDGET = 'img[src^="data:image/svg+xml"]'  # a widget's picture is the only output in SVG
 
 
@@ -29,19 +30,14 @@ class Outputs:
 
     def number(self, cell: str, *labels: str) -> Decimal:
         """The first number after the labels."""
-        rest = self.words(cell, *labels)
+        rest = self._rest(cell, *labels)
         if found := NUMBER.search(rest):
             return as_number(found[0])
         raise LookupError(f"{cell} has no number after {labels}, only {rest!r}")
 
-    def words(self, cell: str, *labels: str) -> str:
-        """The rest of the one line that has these labels, in this order."""
-        pattern = ".*?".join(map(_whole, labels)) + "(.+)"
-        text = as_text(self._outputs(cell))
-        lines = re.findall(pattern, text)
-        if len(lines) != 1:
-            raise LookupError(f"{cell} has {len(lines)} lines with {labels}. It shows:\n{text}")
-        return NUMBER.sub(lambda number: number[0].replace("-", "−"), lines[0].strip(" :"))
+    def words(self, cell: str, *labels: str) -> Markup:
+        """The rest of the one line that has these labels, in this order. It is never maths."""
+        return escape(self._rest(cell, *labels)).replace("$", MONEY)
 
     def entry(self, cell: str, row: str, column: str, step: int | None = None) -> Decimal | str:
         return self._table(cell, step, [row], [column]).entry(row, column)
@@ -60,7 +56,8 @@ class Outputs:
         image = (
             '<img class="figure" width="{}" height="{}" alt="{}" src="data:image/png;base64,{}">'
         )
-        return Markup(image).format(*size, " ".join(alt.split()), "".join(png.split()))
+        words = escape(" ".join(alt.split())).replace("$", Markup("&#36;"))
+        return Markup(image).format(*size, words, "".join(png.split()))
 
     def widget(self, cell: str, size: int = 20) -> Markup:
         """Its still picture, over which live.js lays the widget itself, in type of this size."""
@@ -69,10 +66,36 @@ class Outputs:
         return Markup(frame).format(cell, size, still["alt"], still["src"])
 
     def answer(self, cell: str, label: str) -> Markup:
-        """For the notes: of the numbered answers under a widget, the one that has these words."""
-        answers = re.findall(r"^\d+\. (.*)", self._prose.get(cell, ""), re.M)
-        fitting = [answer for answer in answers if label in answer]
-        return Markup(_only(fitting, cell, f"answers with {label!r}"))
+        """For the notes: the numbered answer that has these words, or whose question has them.
+
+        It comes with its question, so that it cannot be read as the answer to another.
+        """
+        fitting = [pair for pair in self._answered(cell) if any(label in text for text in pair)]
+        question, answer = _only(fitting, cell, f"questions or answers with {label!r}")
+        return Markup(f"\n\n> **The lesson asks:** {question}\n>\n> **It answers:** {answer}\n\n")
+
+    def _rest(self, cell: str, *labels: str) -> str:
+        pattern = ".*?".join(map(_whole, labels)) + "(.+)"
+        text = as_text(self._outputs(cell))
+        lines = re.findall(pattern, text)
+        if len(lines) != 1:
+            raise LookupError(f"{cell} has {len(lines)} lines with {labels}. It shows:\n{text}")
+        return NUMBER.sub(lambda number: number[0].replace("-", "−"), lines[0].strip(" :"))
+
+    def _answered(self, cell: str) -> list[tuple[str, str]]:
+        """The cell's last numbered list holds answers, and the list before it their questions."""
+        if cell not in self._prose:
+            raise LookupError(f"the lesson has no Markdown cell {cell!r}")
+        texts = list(self._prose.values())[: list(self._prose).index(cell) + 1]
+        lists = [
+            NUMBERED.findall(one) for one in re.split(r"^(?=1\. )", "\n".join(texts), flags=re.M)
+        ]
+        *_, questions, answers = [[], *lists]
+        if not NUMBERED.search(texts[-1]) or len(questions) != len(answers):
+            raise LookupError(
+                f"{cell} must end in a numbered list of answers, after one of as many questions"
+            )
+        return list(zip(questions, answers, strict=True))
 
     def _outputs(self, cell: str) -> list[NotebookNode]:
         if cell not in self._cells:

@@ -14,6 +14,8 @@ from tools.publish.sources import COURSE, read, title, with_ids
 
 LINK = r"(?<!!)\[(?P<text>(?:[^\[\]]|\[[^\[\]]*\])*)\]\((?P<address>(?:[^()\s]|\([^()\s]*\))+)\)"
 ROW_OF_A_MAP = re.compile(rf"^\| *(?=\[\d+\. ){LINK}.*\n?", re.M)  # | [4. Description length](…
+# A table with no row under its rule, and the line in bold that names it.
+EMPTY_TABLE = re.compile(r"^(?:\*\*[^\n*]+\*\*\n\n)?\|.*\n\|[-:| ]+(?:\n(?!\|)\n?|\Z)", re.M)
 NEXT = re.compile(rf"(?P<space> ?)\bNext: {LINK}.*")
 
 
@@ -31,14 +33,20 @@ def is_left_out(address: str, course: Course = COURSE) -> bool:
 
 
 def relinked(markdown: str, course: Course = COURSE) -> str:
-    """A lesson that is left out loses its row in a table of lessons, and other links their aim."""
+    """A lesson that is left out loses its row in a table of lessons, and other links their aim.
+
+    A table that loses all its rows goes too.
+    """
 
     def without(pattern: str | re.Pattern[str], text: str, keep: str) -> str:
         return re.sub(
             pattern, lambda m: m.expand(keep) if is_left_out(m["address"], course) else m[0], text
         )
 
-    return without(LINK, without(ROW_OF_A_MAP, markdown, ""), r"\g<text>")
+    shorter = without(ROW_OF_A_MAP, markdown, "")
+    if shorter != markdown:
+        shorter = EMPTY_TABLE.sub("", shorter)
+    return without(LINK, shorter, r"\g<text>")
 
 
 def leading_on(markdown: str, page: Path, course: Course = COURSE) -> str:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from tools.publish.decimals import NUMBER, as_number, rounded, written
 
 Names = Sequence[str] | Mapping[str, str]  # a mapping also gives each its name on the slide
+MONEY = Markup("<span>&#36;</span>")  # in an element of its own, out of MathJax's reach
 # Of `beside_slides`' entries, a slide shows only the computed number.
 NUMERIC = re.compile(rf"({NUMBER.pattern})(?: \(.*\) [✓✗])?")
 
@@ -99,4 +100,4 @@ def _shown(wanted: Names, names: dict[str, Tag]) -> Mapping[str, str]:
 
 
 def _inside(tag: Tag) -> Markup:
-    return Markup(tag.decode_contents())
+    return Markup(tag.decode_contents().replace("<span>$</span>", MONEY))  # as `show` writes it

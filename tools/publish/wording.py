@@ -16,6 +16,7 @@ from tools.publish.quoting import Outputs
 from tools.publish.references import Broken, aim_links, as_html, embed_pictures, line_of
 from tools.publish.relinking import leading_on
 from tools.publish.sources import COURSE, lesson_of, place, read, title
+from tools.publish.tables import MONEY
 
 HEADING = re.compile(r"^## +(?:\0(\d+)\0)?(.*)$", re.M)  # with the line that _Numbering gave it
 NOTES = re.compile(r"^Notes *(?:\((\d*\.?\d+)?[^)\n]*\))? *:", re.M | re.I)
@@ -148,8 +149,7 @@ class _Reader:
         return Markup(str(self._html(markdown)).strip().removeprefix("<p>").removesuffix("</p>"))
 
     def _html(self, markdown: str) -> BeautifulSoup:
-        # In an element of its own, a dollar is out of MathJax's reach.
-        markdown = DOLLAR.sub(lambda m: "<span>&#36;</span>" if m["money"] else m[0], markdown)
+        markdown = DOLLAR.sub(lambda m: str(MONEY) if m["money"] else m[0], markdown)
         page = as_html(SPACED_PICTURE.sub(r"\1<\2>)", markdown))
         embed_pictures(page, self.deck)
         self.files += aim_links(page, self.deck, self.course)

@@ -1,44 +1,29 @@
 """A Sphinx extension for the reader who looks something up: the glossary, and search by name."""
 
 import re
-from functools import cache
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
 from tools.publish.relinking import LINK, is_left_out
-from tools.publish.sources import COURSE, read
+from tools.publish.sources import COURSE
 
 GLOSSARY, MEASURES = "docs/glossary", "docs/measures"
-SECTION = re.compile(r"^## Glossary\n(.*?)(?=^## |\Z)", re.M | re.S)
+TERM = re.compile(rf"^\| *{LINK}.*\n?", re.M)
 
 
-@cache
 def glossary() -> str:
-    """The terms of the lessons in use, from the lesson that has them, even if that is left out."""
-    for lesson in [*COURSE.lessons, *COURSE.unused]:
-        cells = read(lesson).cells
-        prose = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-        if section := SECTION.search(prose):
-            return _moved_to_docs(section[1], lesson.name)
-    return ""
-
-
-def _moved_to_docs(section: str, lesson: str) -> str:
-    text = re.sub(r"\]\((?=\d\d_)", "](../notebooks/", section.replace("](#", f"]({lesson}#"))
-    terms = {line: re.match(rf"\| *{LINK}", line) for line in text.splitlines()}
-    dropped = {line for line, term in terms.items() if term and is_left_out(term["address"])}
-    rows = [line for line in text.splitlines() if line not in dropped]
-    table = next((at for at, line in enumerate(rows) if line.startswith("|")), 0)
-    return "\n".join(rows[table:])  # what stands above the table speaks of its own lesson
+    """docs/glossary.md, with the terms of the lessons in use. It is empty if they have none."""
+    path = COURSE.root / f"{GLOSSARY}.md"
+    page = path.read_text(encoding="utf-8") if path.is_file() else ""
+    page = TERM.sub(lambda term: "" if is_left_out(term["address"]) else term[0], page)
+    return page if TERM.search(page) else ""
 
 
 def fill_glossary(app: Sphinx, page: str, source: list[str]) -> None:
     if page == GLOSSARY:
-        source[0] = (
-            f"# Glossary\n\n[The measures](measures.md) have their own page.\n\n{glossary()}"
-        )
+        source[0] = glossary()
 
 
 def index_names(app: Sphinx, document: nodes.document) -> None:
