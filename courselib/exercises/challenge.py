@@ -62,7 +62,7 @@ class Challenge(Exercise):
         except ValueError as error:
             raise UnreadableError(str(error)) from None
         if all(met):
-            return self.right(scores, *self._to_keep(answer))
+            return self.right(scores)
         progress = f"Your clustering meets {sum(met)} of the {len(met)} conditions."
         return Feedback("wrong", f"{progress} {self.offer_hint()}", scores)
 
@@ -83,16 +83,6 @@ class Challenge(Exercise):
                 f"No page has the name {name!r}.{guess} Setting a name that a Series lacks adds "
                 "a row to it, so start again from a fresh copy."
             )
-
-    def _to_keep(self, answer: Any) -> list[Part]:
-        if not getattr(answer, "attrs", {}).get("from_board"):
-            return []
-        labels = answer[self.documents].tolist()
-        return [
-            "The board starts afresh whenever its cell is run. To keep your answer, put this line "
-            "in place of yours:",
-            Code(f"check({self.name}, {labels})"),
-        ]
 
     def _score(self, clusters: Partition, whose: str) -> tuple[list[bool], Grid]:
         values = [goal.measure(clusters) for goal in self.goals]

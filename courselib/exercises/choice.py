@@ -85,18 +85,21 @@ def _means(answer: Any, option: Option) -> bool:
         return number is not None and agrees(number, option)
     text = getattr(answer, "__name__", answer)  # cl.nmi for "nmi"
     spellings = [option, *SYNONYMS.get(option, []), *_titles(option)]
-    return isinstance(text, str) and _words(text) in map(_words, spellings)
+    return isinstance(text, str) and _letters(text) in map(_letters, spellings)
 
 
 def _titles(option: str) -> list[str]:
     """The full name and the initials of the measure that an option stands for, if it does."""
-    titles = [entry.title for entry in CATALOGUE.values() if _words(entry.name) == _words(option)]
+    titles = [
+        entry.title for entry in CATALOGUE.values() if _letters(entry.name) == _letters(option)
+    ]
     return titles + ["".join(word[0] for word in title.split()) for title in titles if " " in title]
 
 
-def _words(text: str) -> list[str]:
+def _letters(text: str) -> str:
+    """What is left without padding, spaces and hyphens: "k-means" and "KMeans" are one word."""
     words = re.findall(r"[^\W_]+", text.lower())
-    return [word for word in words if word not in PADDING] or words
+    return "".join([word for word in words if word not in PADDING] or words)
 
 
 def _as_typed(option: Option) -> str:

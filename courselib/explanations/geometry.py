@@ -61,7 +61,7 @@ def dunn(w: Any, value: str) -> Iterator[Step]:
     )
     gap, widest = format_number(w.gap, 4), format_number(w.diameters.max(), 4)
     yield (
-        "Compare the narrowest gap with the widest cluster.",
+        "Compare the smallest separation with the widest cluster.",
         Math(f"[min dist(D_{{j}}, D_{{l}}) // max diam(D_{{j}})] = [{gap} // {widest}] = {value}"),
     )
 
@@ -148,8 +148,8 @@ def dbcv(w: Any, value: str) -> Iterator[Step]:
         Math("core(x) = (mean of 1 / dist(x, y)^{m})^{−1/m}"),
     )
     yield (
-        "Join up each cluster by the tree whose links have the least total reach. A document "
-        "with one link is a leaf, and the others are inner.",
+        "Join up each cluster by its minimum spanning tree: the links with the least total reach, "
+        "or mutual reachability distance. A document with one link is a leaf, and the rest inner.",
         Math("reach(x, y) = max(dist(x, y), core(x), core(y))"),
         Grid("document", w.clusters.documents[rows].tolist(), columns, shape=(len(counted), 3)),
     )

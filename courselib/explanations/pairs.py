@@ -15,7 +15,7 @@ def counting(pairs: PairConfusion) -> Iterator[Step]:
     table, choose = pairs.table, "C({}, 2)"
     yield COUNT, counts(table)
     yield (
-        "A group of n documents holds C(n, 2) pairs. Count those in one cell, one column, one row.",
+        "Any n documents make C(n, 2) pairs. Count those in one cell, one column, one row.",
         Math(f"TP = {added(table.counts, pattern=choose)} = {pairs.tp}"),
         Math(f"TP + FP = {added(table.cluster_sizes, pattern=choose)} = {pairs.same_cluster}"),
         Math(f"TP + FN = {added(table.class_sizes, pattern=choose)} = {pairs.same_class}"),

@@ -146,6 +146,17 @@ def test_a_hedged_or_negated_answer_does_not(number, answer):
     assert not check(number, answer)
 
 
+@pytest.mark.parametrize("answer", ["kmeans", "KMeans", "k means", "K-Means"])
+def test_spaces_and_hyphens_in_an_option_do_not_matter(answer):
+    assert check("13.1", answer)
+
+
+def test_a_number_that_could_be_two_exercises_must_be_in_quotes():
+    with pytest.raises(ValueError, match=r'Put it in quotes: "12\.1" or "12\.10"'):
+        hint(12.10)
+    assert check(12.2, "b")
+
+
 def test_a_decimal_comma_outside_quotes_is_explained():
     assert "Write 0.61." in str(check("5.2", 0, 61))
     assert "Write 0.61." in str(check("5.2", (0, 61)))

@@ -21,8 +21,14 @@ def cells_of(lesson):
     return nbformat.read(path, as_version=4).cells
 
 
+def asking(lesson):
+    """The cells that hold a lesson's exercises. Lesson 15 ends with the last cases of 12."""
+    return cells_of(lesson) + (cells_of("15") if lesson == "12" else [])
+
+
 def checking_cells(lesson):
-    return [c.source for c in cells_of(lesson) if c.cell_type == "code" and 'check("' in c.source]
+    code = [cell.source for cell in asking(lesson) if cell.cell_type == "code"]
+    return [source for source in code if f'check("{lesson}.' in source]
 
 
 @pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
@@ -34,7 +40,7 @@ def test_every_number_in_a_notebook_is_a_real_exercise(path):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_every_exercise_is_asked_and_checked_in_its_lesson(lesson):
-    text = "\n".join(cell.source for cell in cells_of(lesson) if cell.cell_type == "markdown")
+    text = "\n".join(cell.source for cell in asking(lesson) if cell.cell_type == "markdown")
     asked = re.findall(rf"^\*\*({lesson}\.\d+) [A-Z]", text, flags=re.MULTILINE)
     checked = re.findall(r'check\("([^"]*)"', "\n".join(checking_cells(lesson)))
     assert asked == checked == list(exercises_of(lesson))

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -154,6 +155,19 @@ def test_a_folded_cell_says_what_it_does_and_no_open_cell_needs_it(path):
 def test_the_lesson_names_a_homework_that_exists(path):
     (name,) = re.findall(r"\*\*Homework\.\*\*.*?`(\w+)`", prose(path))
     assert (path.parent / "homework" / f"{name}.ipynb").exists()
+
+
+@pytest.mark.parametrize("path", LESSONS[:9] + LESSONS[11:], ids=lambda path: path.stem)
+def test_the_prose_keeps_to_the_courses_words(path):
+    retired = r"\bgaps?\b(?! statistic)|bell curve|false alarm|membership"
+    assert re.findall(retired, prose(path), re.I) == []
+
+
+@lessons_with("shows=")
+def test_no_description_of_a_figure_gives_away_a_prediction(path):
+    for before, cell in pairwise(read(path).cells):
+        if "predict what" in before.source and "shows=" in cell.source:
+            assert is_folded(cell), cell.id
 
 
 @each_lesson

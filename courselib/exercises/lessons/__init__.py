@@ -52,4 +52,9 @@ def find(exercise: Any) -> Exercise:
     exercises = exercises_of(lesson)
     if number not in exercises:
         raise ValueError(f"Lesson {lesson} has exercises {', '.join(exercises)}, not {number!r}.")
+    if isinstance(exercise, float) and f"{number}0" in exercises:
+        raise ValueError(
+            f"Python reads {number} and {number}0 as the same number. Put it in quotes: "
+            f'"{number}" or "{number}0".'
+        )
     return exercises[number]

@@ -47,7 +47,7 @@ EXERCISES = [
             "centroid": "The centroid does move, but three other members hold it back.",
         },
         hints=["For each linkage, ask which points decide the distance."],
-        moral="Single linkage rests on one pair of points, so one stray in the gap can halve it.",
+        moral="Single linkage rests on one pair of points, so one stray in between can halve it.",
     ),
     Calculation(
         worked=worked(cl.silhouette(four_points, [1, 1, 2, 2]), four_points),
@@ -85,7 +85,7 @@ EXERCISES = [
             "With TP = 0, the whole score has to come from TN: pairs that are rightly apart.",
             "Put as few pairs together as six clusters allow.",
         ],
-        moral="Most pairs are apart in any grouping, and the Rand index takes credit for them. "
+        moral="Most pairs are apart in any clustering, and the Rand index takes credit for them. "
         "Try cl.adjusted_rand on the same labels.",
     ),
 ]

@@ -136,7 +136,7 @@ EXERCISES = [
             "The map is rows[:, :2]. Only those two columns count in its silhouette.",
             "Give the map to KMeans, and ask for a few clusters.",
         ],
-        moral="It takes no t-SNE. Any flat cloud can be sliced for a silhouette of about a third, "
+        moral="It takes no t-SNE. Any flat scatter can be sliced for a silhouette near a third, "
         "and any map hides the columns in which the slices overlap.",
     ),
 ]

@@ -21,10 +21,10 @@ from courselib.views.formula import Math
 from courselib.views.view import View
 
 
-def my_sigma(values: np.ndarray, memberships: np.ndarray) -> float:
-    size = sum(memberships)
-    mu = sum(memberships * values) / size
-    return (sum(memberships * (values - mu) ** 2) / size) ** 0.5
+def my_sigma(values: np.ndarray, r: np.ndarray) -> float:
+    size = sum(r)
+    mu = sum(r * values) / size
+    return (sum(r * (values - mu) ** 2) / size) ** 0.5
 
 
 def soft_sigma(values: np.ndarray, r: np.ndarray) -> Worked:
@@ -32,19 +32,19 @@ def soft_sigma(values: np.ndarray, r: np.ndarray) -> Worked:
     squares = r @ (values - mu) ** 2
     sigma = sqrt(squares / size)
     working = View(
-        f"The memberships add up to {size:.4f}, and the weighted mean is {mu:.4f}.",
+        f"The responsibilities add up to {size:.4f}, and the weighted mean is {mu:.4f}.",
         Math(f"σ = √([{squares:.4f} // {size:.4f}]) = {sigma:.6f}"),
     )
     slips = {
         "That is the variance. Take its square root.": sigma**2,
-        "That ignores the memberships. Weight every value by its own.": values.std(),
-        "That measures from the plain mean. Weight the mean by the memberships too.": sqrt(
+        "That ignores the responsibilities. Weight every value by its own.": values.std(),
+        "That measures from the plain mean. Weight the mean by r too.": sqrt(
             r @ (values - values.mean()) ** 2 / size
         ),
-        "That divides the squares by the number of values. Divide by the memberships' sum.": sqrt(
+        "That divides the squares by the number of values. Divide by the sum of r.": sqrt(
             squares / len(values)
         ),
-        "That squares the membership too. Square only the distance from the mean.": sqrt(
+        "That squares the responsibility too. Square only the distance from the mean.": sqrt(
             r**2 @ (values - mu) ** 2 / size
         ),
     }
@@ -56,7 +56,7 @@ def soft_cases() -> list[Case]:
     return [
         {
             "values": np.array([*dice.sample(range(10), 2), *dice.choices(range(10), k=n - 2)]) / 1,
-            "memberships": np.array(dice.choices([0.1, 0.25, 0.5, 0.8, 1], k=n)) / 1,
+            "r": np.array(dice.choices([0.1, 0.25, 0.5, 0.8, 1], k=n)) / 1,
         }
         for n in SIZES
     ]
@@ -94,7 +94,7 @@ EXERCISES = [
         },
         hints=[
             "k-means adds up squared distances, in whatever units you give it.",
-            "A bell curve's height depends on (x − μ) / σ. What if x, μ and σ all grow tenfold?",
+            "A normal density depends on (x − μ) / σ. What if x, μ and σ all grow tenfold?",
         ],
         moral="k-means now finds the stripes, though nothing has changed but a unit. The mixture "
         "learns each column's spread, so it finds them in any units.",
@@ -109,22 +109,22 @@ EXERCISES = [
             {
                 "That leaves out the weights. A is four times as common as B.": 0.3 / (0.05 + 0.3),
                 "That is B's height. Divide it by the sum of both heights.": in_b,
-                "That is the membership of A.": in_a / (in_a + in_b),
+                "That is A's responsibility.": in_a / (in_a + in_b),
                 "That divides by A's height alone. Divide by the sum of both.": in_b / in_a,
             },
         ),
         hints=[
-            "Multiply each curve's value by its cluster's weight.",
+            "Multiply each component's density by its weight.",
             "Divide B's product by the sum of the two.",
         ],
         moral="B's curve is six times as high here, and still the value is only a little more B "
-        "than A. A rare cluster needs stronger evidence.",
+        "than A. A rare component needs stronger evidence.",
     ),
     Calculation(
         worked=Worked(
             -2 * fit + parameters * log(n),
             View(
-                "Each of 3 clusters has a mean and a standard deviation for each of 2 columns, "
+                "Each of 3 components has a mean and a standard deviation for each of 2 columns, "
                 f"which makes 12. Two weights fix the third, so p = {parameters}.",
                 Math(f"BIC = 500 + {parameters} × ln 100 = {-2 * fit + parameters * log(n):.2f}"),
             ),
@@ -132,11 +132,11 @@ EXERCISES = [
                 "That counts three weights. They add up to 1, so two fix the third.": (
                     -2 * fit + (parameters + 1) * log(n)
                 ),
-                "That leaves out the clusters' weights.": -2 * fit + (parameters - 2) * log(n),
-                "Each cluster has four numbers: a mean and a σ for each of two columns.": (
+                "That leaves out the components' weights.": -2 * fit + (parameters - 2) * log(n),
+                "Each component has a mean and a σ for each of two columns.": (
                     -2 * fit + (parameters - 6) * log(n)
                 ),
-                "p counts the numbers that were fitted, not the clusters.": -2 * fit + 3 * log(n),
+                "p counts the numbers that were fitted, not the components.": -2 * fit + 3 * log(n),
                 "That uses base 10. BIC takes the natural logarithm.": (
                     -2 * fit + parameters * log10(n)
                 ),
@@ -151,7 +151,7 @@ EXERCISES = [
             "Count the means, the standard deviations, and the weights that are free.",
             "BIC = −2L + p ln n, and ln 100 is 4.605.",
         ],
-        moral="A fourth cluster would add five numbers, so it must raise L by more than 11.5 to "
+        moral="A fourth component would add five numbers, so it must raise L by more than 11.5 to "
         "pay for itself.",
     ),
     Function(
@@ -159,11 +159,11 @@ EXERCISES = [
         model=my_sigma,
         cases=soft_cases(),
         hints=[
-            "The cluster's size is sum(memberships), which need not be a whole number.",
-            "memberships * values multiplies them pair by pair. Find the weighted mean first.",
+            "The component's size is sum(r), which need not be a whole number.",
+            "r * values multiplies them pair by pair. Find the weighted mean first.",
             "Weight each squared distance from that mean, divide by the size, and take the root.",
         ],
-        moral="With memberships of only 0 and 1, this is lesson 3's standard deviation.",
+        moral="With responsibilities of only 0 and 1, this is lesson 3's standard deviation.",
     ),
     Challenge(
         documents=pd.RangeIndex(len(scattered)),

@@ -19,50 +19,50 @@ from courselib.views.view import View
 
 
 def my_t(first: np.ndarray, second: np.ndarray) -> float:
-    luck = 0.0
-    for group in (first, second):
-        variance = sum((group - group.mean()) ** 2) / (len(group) - 1)
-        luck += variance / len(group)
-    return (second.mean() - first.mean()) / luck**0.5
+    squared_error = 0.0
+    for values in (first, second):
+        variance = sum((values - values.mean()) ** 2) / (len(values) - 1)
+        squared_error += variance / len(values)
+    return (second.mean() - first.mean()) / squared_error**0.5
 
 
 def t_statistic(first: np.ndarray, second: np.ndarray) -> Worked:
     difference, n = second.mean() - first.mean(), np.array([len(first), len(second)])
     variances = np.array([first.var(ddof=1), second.var(ddof=1)])
-    luck = sqrt(sum(variances / n))
+    error = sqrt(sum(variances / n))
     working = View(
         f"The means are {first.mean():.4f} and {second.mean():.4f}, and the sample variances "
         f"{variances[0]:.4f} and {variances[1]:.4f}.",
         Math(
             f"t = [{difference:.4f} // √({variances[0]:.4f}/{n[0]} + {variances[1]:.4f}/{n[1]})]"
-            f" = {difference / luck:.4f}"
+            f" = {difference / error:.4f}"
         ),
     )
-    wrong_luck = {
+    wrong = {
         "That divides the squares by n. A sample variance divides by n − 1.": sqrt(
             sum(variances * (n - 1) / n**2)
         ),
-        "Divide each variance by its group's size: a mean varies less than a value.": sqrt(
+        "Divide each variance by its cluster's size: a mean varies less than a value.": sqrt(
             sum(variances)
         ),
-        "That leaves out the square root.": luck**2,
+        "That leaves out the square root.": error**2,
         "That uses the standard deviations. Under the root they are squared.": sqrt(
             sum(np.sqrt(variances) / n)
         ),
-        "That pools the two variances. Here each group keeps its own.": sqrt(
+        "That pools the two variances. Here each cluster keeps its own.": sqrt(
             variances @ (n - 1) / (n.sum() - 2) * sum(1 / n)
         ),
     }
-    return Worked(difference / luck, working, {s: difference / x for s, x in wrong_luck.items()})
+    return Worked(difference / error, working, {s: difference / x for s, x in wrong.items()})
 
 
-def group_cases() -> list[Case]:
+def sample_cases() -> list[Case]:
     dice = Random(0)
 
-    def group(size: int) -> np.ndarray:
+    def sample(size: int) -> np.ndarray:
         return np.array(dice.sample(range(20), size), dtype=float)
 
-    return [{"first": group(n), "second": group(dice.randint(2, n + 1))} for n in SIZES]
+    return [{"first": sample(n), "second": sample(dice.randint(2, n + 1))} for n in SIZES]
 
 
 def t_after_cutting(n: int) -> float:
@@ -106,18 +106,18 @@ EXERCISES = [
     Function(
         measure=t_statistic,
         model=my_t,
-        cases=group_cases(),
+        cases=sample_cases(),
         hints=[
             "first.mean() is the mean, and len(first) the size.",
             "first.var() divides by n. For n − 1, use first.var(ddof=1).",
         ],
-        moral="Nothing in the formula knows how the groups were made. Only you do.",
+        moral="Nothing in the formula knows how the clusters were made. Only you do.",
     ),
     Choice(
         outcome="c",
         experiment=[
             "The second half got their labels from their own first-year marks, so the test dips "
-            "twice. On noise, that raised a false alarm every time."
+            "twice. On noise, that gave a Type I error every time."
         ],
         replies={
             "a": "That only describes the clusters, which is always allowed.",
@@ -145,7 +145,7 @@ EXERCISES = [
             "A cut by age alone makes the ages differ, and leaves the incomes alike.",
             "Cut by something that grows with both.",
         ],
-        moral='"The older and richer" and "the younger and poorer" sound like findings. But age '
-        "and income are unrelated here, and the other diagonal would have passed as well.",
+        moral="Two clusters that differ in both age and income sound like a finding. But age "
+        "and income were drawn independently. Your cut made both differences.",
     ),
 ]

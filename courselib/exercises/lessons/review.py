@@ -1,4 +1,7 @@
-"""Lesson 12: cases from the whole course. Each experiment is run when it is first shown."""
+"""Cases for review. Lesson 12 asks eleven, and lesson 15 the last three, which are on Part III.
+
+Each experiment is run when it is first shown.
+"""
 
 import courselib as cl
 from courselib.exercises.choice import Choice
@@ -39,8 +42,8 @@ EXERCISES = [
         ],
         replies={
             "accuracy": "Finding no contract at all has an accuracy of 0.98.",
-            "precision": "Precision counts the false alarms, which cost her only minutes. Does it "
-            "notice a contract that was never found?",
+            "precision": "Precision counts the false positives, which cost her only minutes. Does "
+            "it notice a contract that was never found?",
         },
         hints=["Is a missed contract a false positive or a false negative?"],
         moral="Only recall prefers the clustering that she needs. Report precision beside it, "
@@ -48,14 +51,14 @@ EXERCISES = [
     ),
     Choice(
         outcome="a",
-        experiment=lambda: ["Against 25 classes of 20 documents each:", run.by_luck()],
+        experiment=lambda: ["Against 25 classes of 20 documents each:", run.by_chance()],
         replies={
             "b": "The Rand index counts pairs, and needs no matching of clusters to classes.",
-            "c": "The Rand index is a share of pairs, not of products. With 25 groups, how many "
-            "pairs are apart in both groupings, whatever you do?",
+            "c": "The Rand index is a share of pairs, not of products. With 25 of each, how "
+            "many pairs are apart in both classes and clusters, whatever you do?",
         },
         hints=["What does the Rand index make of a pair that is rightly apart?"],
-        moral="Random clusters score the same. The adjusted Rand index takes that luck away. "
+        moral="Random clusters score the same. The adjusted Rand index allows for chance. "
         "See lesson 8.",
     ),
     Choice(
@@ -66,7 +69,7 @@ EXERCISES = [
         ],
         replies={
             "entropy": "Cutting a cluster never makes entropy worse. Which run does that favour?",
-            "nmi": "NMI charges something for extra clusters, but small ones are pure by luck.",
+            "nmi": "NMI charges something for extra clusters, but small ones are pure by chance.",
         },
         hints=["Which of the three gives random clusters the same score at every k?"],
         moral="Entropy and NMI both prefer a hundred random clusters to six that know something. "
@@ -82,7 +85,7 @@ EXERCISES = [
         },
         hints=["k-means puts near points together. Would it do so if there were no groups?"],
         moral="Beating shuffled labels shows only that k-means did its job. To ask whether there "
-        "are groups, cluster data that have none, and compare. See lesson 11.",
+        "are groups, cluster reference data that have none, and compare. See lesson 11.",
     ),
     Choice(
         outcome="bic",
@@ -125,7 +128,7 @@ EXERCISES = [
         experiment=lambda: ["These are the pages of lesson 9:", cl.show(run.sound(), digits=2)],
         replies={
             "a": "The adjusted Rand index is 0 by chance at every k.",
-            "b": "Shuffling is too easy a test for an internal score, which k-means worked to "
+            "b": "A permutation test is too easy for an internal score, which k-means worked to "
             "raise. Did k-means ever see the topics?",
         },
         hints=["What exactly does the report claim, and what did it test?"],
@@ -177,11 +180,11 @@ EXERCISES = [
         ],
         replies={
             "a": "More customers would only make that p-value smaller still.",
-            "b": "The test supposes that the groups were fixed before anyone saw the spending. "
+            "b": "The test supposes that the clusters were fixed before anyone saw the spending. "
             "Were they?",
         },
         hints=["How did k-means decide which customers go in which cluster?"],
         moral="Clusters always differ in the columns that made them. Test a column that the method "
-        "never saw, or run the whole procedure on data with no clusters. See lesson 15.",
+        "never saw, or use a test that allows for the clustering. See lesson 15.",
     ),
 ]

@@ -1,4 +1,6 @@
-"""The experiments behind lesson 12's cases. Each shows the same thing with any seed."""
+"""The experiments behind the cases for review. Each shows the same thing with any seed."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -6,7 +8,6 @@ import pandas as pd
 import courselib as cl
 from courselib.exercises.small_data import from_counts
 from courselib.explanations.comparison import Evaluation
-from courselib.validation.luck import Difference
 
 web = cl.load_web_collection()
 topics = np.asarray(web.classes)
@@ -35,8 +36,8 @@ def purities(seed: int = 0) -> pd.Series:
 def searches() -> Evaluation:
     return cl.evaluate(
         {
-            "finds 10, no false alarms": [1] * 10 + [0] * 990,
-            "finds 19, 15 false alarms": [0] + [1] * 34 + [0] * 965,
+            "finds 10, no false positives": [1] * 10 + [0] * 990,
+            "finds 19, 15 false positives": [0] + [1] * 34 + [0] * 965,
         },
         classes=["contract"] * 20 + ["other"] * 980,
         measures=[cl.accuracy, cl.precision, cl.recall],
@@ -44,7 +45,7 @@ def searches() -> Evaluation:
     )
 
 
-def by_luck(seed: int = 0) -> Evaluation:
+def by_chance(seed: int = 0) -> Evaluation:
     rivals = {"25 random clusters": dealt(500, 25, seed)}
     return cl.evaluate(rivals, classes=np.arange(500) % 25, measures=[cl.rand, cl.adjusted_rand])
 
@@ -87,7 +88,7 @@ twenty, theirs = from_counts({"A": [8, 2], "B": [3, 7]})
 ours = [*theirs[:8], 1, *theirs[9:]]  # one more A page in the A cluster
 
 
-def one_page(seed: int = 0) -> Difference:
+def one_page(seed: int = 0) -> Any:
     return cl.difference(twenty, ours, theirs, cl.accuracy, rounds=199, seed=seed)
 
 
@@ -127,7 +128,7 @@ def on_a_map(seed: int = 0) -> pd.Series:
 
 
 def t_tests(seed: int = 0) -> pd.Series:
-    """How often a t-test calls two halves of one bell curve different."""
+    """How often a t-test calls two halves of one normal distribution different."""
     from scipy.stats import ttest_ind
 
     found = {"the column that was cut": 0, "a column that played no part": 0}

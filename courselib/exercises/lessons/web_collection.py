@@ -54,10 +54,10 @@ def worked_rand_by_chance(classes: pd.Series, clusters: pd.Series) -> Worked:
         "That is the Rand index of these clusters, and not of shuffled ones.": (
             float(cl.rand(classes, clusters))
         ),
-        "That pairs each document with itself too. A group of n holds n (n − 1) / 2 pairs.": (
+        "That pairs each document with itself too. Among n there are n (n − 1) / 2 pairs.": (
             agreeing(*((share**2).sum() for share in shares))
         ),
-        "That takes p and q from the numbers of groups. Count the pairs, from the groups' sizes.": (
+        "That takes p and q from the numbers of labels. Count the pairs, from the sizes.": (
             agreeing(1 / classes.nunique(), 1 / clusters.nunique())
         ),
     }
@@ -110,10 +110,10 @@ EXERCISES = [
         model=my_rand_by_chance,
         cases=label_cases(),
         hints=[
-            "classes.value_counts() gives the sizes, and a group of n holds math.comb(n, 2) pairs.",
+            "classes.value_counts() gives the sizes, and a class of n holds math.comb(n, 2) pairs.",
             "The Rand index also counts the pairs that are apart in both. How likely is that?",
         ],
-        moral="The baseline depends only on the sizes of the groups. The more groups there are, "
+        moral="The baseline depends only on the sizes. The more classes and clusters there are, "
         "the smaller p and q, and the nearer it comes to 1.",
     ),
 ]

@@ -33,9 +33,9 @@ def separation(score: Score, w: Any) -> Slips:
 def dunn(score: Score, w: Any) -> Slips:
     widest = w.diameters.max()
     return {
-        "That is upside down. The gap goes above the line.": widest / w.gap,
+        "That is upside down. The separation goes above the line.": widest / w.gap,
         "That divides by the mean diameter. Take the largest.": w.gap / w.diameters.mean(),
-        "That measures the gap between the centroids. Take the two nearest members.": (
+        "That measures between the centroids. Take the two nearest members.": (
             cl.separation(w.data, w.clusters, linkage="centroid") / widest
         ),
     }
@@ -80,7 +80,7 @@ def dbcv(score: Score, w: Any) -> Slips:
     rivals = np.isin(codes, w.scored) & (codes[:, None] != codes)
     nearest = np.array([distances[rivals & (codes == j)[:, None]].min() for j in w.scored])
     slips = {
-        "That measures the gap between the nearest points. Only inner points count.": (
+        "That measures between the nearest points. Only inner points count.": (
             sizes @ ((nearest - w.sparseness) / np.maximum(nearest, w.sparseness)) / n
         ),
         "That divides by the smaller of separation and sparseness. Take the larger.": (

@@ -51,8 +51,7 @@ def test_exercise_4_can_be_done_on_the_board():
     assert not check("1.4", board.clusters)
     for page, place in d.classes.groupby(d.classes).cumcount().items():
         board.move(page, f"pair {place}")
-    (to_paste,) = re.findall(r"check\(.*", str(check("1.4", board.clusters)))
-    assert eval(to_paste).verdict == "right"
+    assert check("1.4", board.clusters)
 
 
 def test_the_map_has_every_other_lesson_in_order():

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.decomposition import TruncatedSVD
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 from sklearn.metrics.pairwise import cosine_distances
 
@@ -89,12 +90,24 @@ def test_cohesion_ranks_the_topics_below_nonsense_of_even_sizes(seed):
 
 
 @each_seed
-def test_tight_topics_score_highly_in_any_number_of_dimensions(seed):
-    random = np.random.default_rng(seed)
-    for terms in (30, 3516, 10_000):
-        labels = np.arange(60) % 6
-        pages = random.normal(size=(6, terms))[labels] + 0.5 * random.normal(size=(60, terms))
-        assert silhouettes(labels, cosine_distances(pages)).mean() > 0.65
+def test_idle_columns_shrink_the_silhouette_of_the_same_topics(seed):
+    random, labels = np.random.default_rng(seed), np.arange(60) % 6
+    pages = random.normal(0, 0.3, size=(60, 3516))
+    pages[range(60), labels] += 2
+    none, some, all_of_them = (
+        silhouettes(labels, cosine_distances(pages[:, :columns])).mean()
+        for columns in (6, 106, 3516)
+    )
+    assert none > 0.75 and 0.15 < some < 0.35 and all_of_them < 0.03
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("columns", [5, 10, 20, 50])
+def test_lsa_lifts_the_topics_and_the_baseline_too(columns):
+    lsa = TruncatedSVD(columns, random_state=1)
+    real, made = lsa.fit_transform(vectors), lsa.fit_transform(scrambled(1))
+    assert silhouettes(topics, cosine_distances(real)).mean() > 2 * silhouettes(topics).mean()
+    assert silhouettes(cl.kmeans(made, 6), cosine_distances(made)).mean() > 0.04
 
 
 @pytest.mark.slow

@@ -22,17 +22,17 @@ from tests.support.lessons import (
 )
 
 d, TEXT = cl.load_departments(), prose(lesson(12))
+PART_THREE = prose(lesson(15)).partition("## Review of Part III")[2]
+GLOSSARY = (LESSONS[0].parents[1] / "docs" / "glossary.md").read_text(encoding="utf-8")
 ERRATA = (LESSONS[0].parents[1] / "docs" / "errata.md").read_text(encoding="utf-8")
 
 
 def quoted():
     slides = cl.category_utility(d.binary, d.classes, sum_over="documents")
     yield f"A and B is {f'{slides:.6f}'[:5]} | {cl.category_utility(d.binary, d.classes):.4f}"
-    f = 2 * (1 / 5) * (1 / 11) / (1 / 5 + 1 / 11)
-    yield f"is {f'{f:.3f}'[:4]} | Exactly {f:.3f}"
     few, many = run.purities()
     yield f"raised the purity from {few:.2f} to {many:.2f}"
-    yield f"a Rand index of {run.by_luck().loc['rand'].item():.2f}"
+    yield f"a Rand index of {run.by_chance().loc['rand'].item():.2f}"
     yield f"a silhouette of {run.on_noise().iloc[0, 0]:.1f}"
     ours, theirs = (cl.accuracy(run.twenty, c) for c in (run.ours, run.theirs))
     yield f"an accuracy of {ours:.2f} and theirs {theirs:.2f}"
@@ -42,7 +42,7 @@ def quoted():
 
 @pytest.mark.parametrize("measure", CATALOGUE.values(), ids=CATALOGUE)
 def test_each_measure_is_on_the_page_with_its_direction(measure):
-    (first_column,) = re.findall(rf"^\| [^|]*\[{measure.title}\][^|]*", TEXT, re.M)
+    (first_column,) = re.findall(rf"^\| [^|]*\[{measure.title}\][^|]*", TEXT + PART_THREE, re.M)
     assert first_column.strip().endswith("↑" if measure.higher_is_better else "↓")
 
 
@@ -54,6 +54,20 @@ def test_the_errata_page_the_review_and_the_lessons_list_the_same_corrections():
         assert set(headings) <= set(anchors(path))
         assert prose(path).count("differ here** ([errata]") == len(headings)
         assert prose(path).count("slides differ here") == len(headings)
+
+
+def test_the_review_leads_to_later_lessons_only_at_its_end():
+    assert re.findall(r"(\S*) ?\[[^]]*\]\(1[345]_", TEXT) == ["Next:"]
+
+
+def test_the_glossary_page_has_the_terms_of_both_reviews():
+    def rows(text):
+        return re.findall(
+            r"^\| \[.*", text.partition("| Term | Meaning |")[2].split("\n\n")[0], re.M
+        )
+
+    taught = rows(TEXT) + rows(PART_THREE.replace("](#", f"]({lesson(15).name}#"))
+    assert sorted(rows(GLOSSARY.replace("../notebooks/", ""))) == sorted(taught) != []
 
 
 def test_a_geography_of_zeros_gives_the_figure_in_the_errata():
@@ -80,7 +94,7 @@ def preferring(sensible, table):
 
 
 def test_only_recall_prefers_the_search_that_the_lawyer_needs():
-    assert preferring("finds 19, 15 false alarms", run.searches()) == ["recall"]
+    assert preferring("finds 19, 15 false positives", run.searches()) == ["recall"]
 
 
 @each_seed
@@ -93,9 +107,9 @@ def test_only_the_measure_to_choose_prefers_the_sensible_clustering(seed):
 
 @pytest.mark.slow
 @each_seed
-def test_luck_explains_the_flawed_reports_and_not_the_sound_one(seed):
+def test_chance_explains_the_flawed_reports_and_not_the_sound_one(seed):
     assert run.purities(seed).tolist() == approx([0.56, 0.74], abs=0.02)
-    assert run.by_luck(seed).iloc[:, 0].tolist() == approx([0.93, 0], abs=0.01)
+    assert run.by_chance(seed).iloc[:, 0].tolist() == approx([0.93, 0], abs=0.01)
     assert run.on_noise(seed).loc["silhouette"].tolist() == approx([0.4, 0], abs=0.08)
     lead = run.one_page(seed)
     assert lead.low <= 0 <= lead.high
@@ -108,9 +122,10 @@ def test_luck_explains_the_flawed_reports_and_not_the_sound_one(seed):
 
 
 def test_each_case_links_to_the_lessons_that_its_moral_names():
-    cases = [cell.source for cell in read(lesson(12)).cells if cell.id.startswith("case-")]
+    cells = [*read(lesson(12)).cells, *read(lesson(15)).cells]
+    cases = [cell.source for cell in cells if cell.id.startswith("case-")]
     for case, exercise in zip(cases, review.EXERCISES, strict=True):
-        linked = {int(number) for number in re.findall(r"\]\((\d+)_\w+\.ipynb#", case)}
+        linked = {int(number) for number in re.findall(r"\]\((\d+)_\w+\.ipynb", case)}
         named = re.findall(r"\d+", exercise.moral.partition("See lesson")[2])
         assert linked and linked == set(map(int, named)), case
 

@@ -4,6 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn import clone
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score as ari
@@ -11,7 +12,7 @@ from sklearn.metrics import silhouette_score
 from sklearn.mixture import GaussianMixture
 
 import courselib as cl
-from courselib.widgets import MethodPicker
+from courselib.widgets import DendrogramCutter, MethodPicker
 from tests.support.running import run_cells
 
 SEEDS = range(10)
@@ -53,8 +54,61 @@ def winners(table):
     return [table["silhouette"].idxmax(), table["BIC"].idxmin(), table["DBCV"].idxmax()]
 
 
+def cut(points, method, k):
+    return fcluster(linkage(points, method), k, "maxclust")
+
+
 def quoted():
-    yield f"{len(penguins()[0])} penguins"
+    birds, species = penguins()
+    yield f"{len(birds)} penguins"
+    yield "{}, {} and {}".format(*sorted(np.bincount(cut(birds, "single", 3))[1:], reverse=True))
+    yield f"the index is {ari(species, cut(birds, 'average', 4)):.2f}"
+
+
+def test_the_merges_by_hand_are_scipys():
+    by_hand = run_cells(13, "ward-by-hand")
+    *_, (_, _, height, _) = merges = linkage(np.c_[by_hand.five], "ward")
+    assert height == pytest.approx((2 * by_hand.rise) ** 0.5)
+    assert (merges[:, 2] ** 2 / 2).tolist() == pytest.approx([0.5, 2, 24, 67.5])
+
+
+def test_what_the_cutter_shows_on_the_penguins():
+    birds, species = penguins()
+
+    def clusters_of(name, method, k):
+        labels = DendrogramCutter(birds, linkage=method, k=k).clusters.to_numpy()
+        return pd.crosstab(species.to_numpy(), labels, normalize="columns").loc[name], labels
+
+    assert sorted(clusters_of("Gentoo", "ward", 2)[0]) == [0, 1]
+    shares, labels = clusters_of("Chinstrap", "ward", 3)
+    assert shares.max() == 1 and sum(labels == shares.idxmax()) > sum(species == "Chinstrap") / 2
+    shares, labels = clusters_of("Gentoo", "average", 3)
+    assert 4 in [sum(labels == pure) for pure in shares.index[shares == 1]]
+    assert clusters_of("Chinstrap", "average", 4)[0].max() > 0.9
+
+
+def test_wards_clusters_can_change_a_lot_without_a_few_birds():
+    birds, species = penguins()
+    kept = (np.random.default_rng(seed).permutation(len(birds))[20:] for seed in range(40))
+    scores = [ari(species.iloc[rows], cut(birds[rows], "ward", 3)) for rows in kept]
+    assert np.median(scores) > 0.85 and min(scores) < 0.7
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_ward_misses_stripes_and_moons_and_has_long_lines_on_noise(seed):
+    shapes = lesson().make_shapes(seed)
+    for shape in ["stripes", "moons"]:
+        assert ari(lesson().groups, cut(shapes[shape], "ward", 2)) < 0.8
+    heights = linkage(shapes["noise"], "ward")[::-1, 2]
+    assert heights[0] > 2.5 * heights[5]
+
+
+@slow
+@pytest.mark.parametrize("seed", SEEDS[1:])
+def test_bic_takes_one_skewed_group_for_several_and_its_logarithms_for_one(seed):
+    best_k = run_cells(13, "bic-shapes").best_k
+    normal = np.random.default_rng(seed).normal(0, 0.7, size=(300, 2))
+    assert best_k(np.exp(normal)) >= 3 and best_k(normal) == 1
 
 
 @slow
@@ -88,6 +142,12 @@ def test_on_the_moons_each_measure_prefers_its_own_method(seed):
     assert (first, second) == ("k-means", "mixture") and third in {"single linkage", "HDBSCAN"}
 
 
+@slow
+@pytest.mark.parametrize("seed", SEEDS[1:5])
+def test_on_other_stripes_too_the_silhouette_prefers_single_linkage(seed):
+    assert winners(scores("stripes", seed))[0] == "single linkage"
+
+
 def test_what_the_widget_shows_on_the_stripes_and_on_noise():
     assert winners(scores("stripes")) == ["single linkage", "mixture", "HDBSCAN"]
     assert np.bincount(results("stripes", 0)[1]["single linkage"]).min() == 1
@@ -95,7 +155,7 @@ def test_what_the_widget_shows_on_the_stripes_and_on_noise():
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=slow) for s in SEEDS[1:])])
-def test_six_bells_beat_the_two_true_moons(seed):
+def test_six_components_beat_the_two_true_moons(seed):
     truth = cl.bic(lesson().make_shapes(seed)["moons"], lesson().groups, "normal")
     assert scores("moons", seed, k=6).loc["mixture", "BIC"] < truth - 100
 
@@ -133,17 +193,11 @@ def test_our_step_of_em_is_scikit_learns():
 
 @slow
 @pytest.mark.parametrize("seed", SEEDS)
-def test_bic_says_three_penguins_with_tilted_bells_and_more_than_five_without(seed):
+def test_bic_says_three_penguins_with_tilted_components(seed):
     birds, species = penguins()
 
-    def best(shape):
-        fits = [
-            GaussianMixture(k, covariance_type=shape, n_init=5, random_state=seed).fit(birds)
-            for k in range(1, 9)
-        ]
-        return min(fits, key=lambda fit: fit.bic(birds))
-
-    assert (tilted := best("full")).n_components == 3 and best("diag").n_components > 5
+    fits = [GaussianMixture(k, n_init=5, random_state=seed).fit(birds) for k in range(1, 9)]
+    assert (tilted := min(fits, key=lambda fit: fit.bic(birds))).n_components == 3
     k_means = KMeans(3, n_init=10, random_state=seed).fit_predict(birds)
     assert ari(species, tilted.predict(birds)) > ari(species, k_means) + 0.1
     assert set(species[tilted.predict_proba(birds).max(axis=1) < 0.95]) == {"Adelie", "Chinstrap"}

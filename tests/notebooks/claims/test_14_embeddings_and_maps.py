@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import pdist
-from sklearn.cluster import HDBSCAN, KMeans
+from sklearn.cluster import HDBSCAN, KMeans, SpectralClustering
 from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.metrics import silhouette_score
@@ -14,6 +14,7 @@ from sklearn.neighbors import NearestNeighbors
 
 import courselib as cl
 from courselib.exercises.lessons.embeddings_and_maps import my_agreement
+from courselib.widgets import PerplexitySlider
 from tests.support.running import run_cells
 
 SEEDS, ON_THE_MAP = range(10), 0.6
@@ -42,11 +43,51 @@ def quoted():
     yield f"look at {embeddings.shape[1]} dimensions"
     yield "the first 256 words"  # the model's own limit, which the script that ran it prints
     yield f"It is above {ON_THE_MAP}"
+    yield "divide by 1,000"
+    yield "At 30 there are still holes, and by 100"
+    yield f"which is {len(stored('three groups', 5)) // 3} points"
+
+
+def stored(name, perplexity):
+    return PerplexitySlider(name, perplexity=perplexity).map.to_numpy()
+
+
+def ratios(flat):
+    """B's width over A's, and the distance from B to C over that from A to B."""
+    a, b, c = np.split(flat, 3)
+    to_a, to_c = (np.linalg.norm(x.mean(axis=0) - b.mean(axis=0)) for x in (a, c))
+    # The median, since a stray of B that lies nearer to A is drawn over to A's island.
+    return np.median(pdist(b)) / np.median(pdist(a)), to_c / to_a
+
+
+def clumpiness(points):
+    return silhouette_score(points, KMeans(12, n_init=3, random_state=0).fit_predict(points))
+
+
+def test_what_the_slider_shows():
+    low, usual, high = (clumpiness(stored("square", p)) for p in (5, 30, 100))
+    assert low > usual > high + 0.03
+    assert high == pytest.approx(clumpiness(np.random.default_rng(0).random((200, 2))), abs=0.05)
+    for perplexity in [2, 3, 5, 10, 15, 20, 30, 50, 75, 100]:
+        widths, distances = ratios(stored("three groups", perplexity))
+        assert widths < 2.5 and (distances > 2) == (perplexity >= 50)
+    assert HDBSCAN(min_cluster_size=3, copy=True).fit_predict(stored("pages", 2)).max() + 1 >= 24
+
+
+@slow
+@pytest.mark.parametrize("seed", SEEDS[1:4])
+def test_under_spectral_clustering_the_lead_depends_on_the_neighbours(seed):
+    for neighbours, words_lead in {10: True, 20: False}.items():
+        method = SpectralClustering(
+            6, affinity="nearest_neighbors", n_neighbors=neighbours, random_state=seed
+        )
+        by_words, by_model = (ari(topics, method.fit_predict(x)) for x in (tfidf, embeddings))
+        assert (by_words > by_model) == words_lead
 
 
 @slow
 @pytest.mark.parametrize("k", [4, 6, 8, 12])
-def test_the_embeddings_lead_with_other_seeds_and_other_k(k):
+def test_under_k_means_the_embeddings_lead_with_other_seeds_and_other_k(k):
     by_words, by_model = (
         np.mean([ari(topics, cl.kmeans(vectors, k, restarts=2, seed=10 + s)) for s in SEEDS])
         for vectors in (tfidf, embeddings)
@@ -79,32 +120,20 @@ def test_the_map_of_the_pages_keeps_neighbours_and_flatters_only_the_silhouette(
 
 
 @slow
-def test_a_low_perplexity_breaks_the_pages_into_dozens_of_islets():
-    flat = lesson().tsne(embeddings, perplexity=3)
-    assert HDBSCAN(min_cluster_size=3, copy=True).fit_predict(flat).max() + 1 >= 24
-
-
-@slow
 @each_seed
 def test_an_even_square_gets_islands(seed):
     square = np.random.default_rng(seed).random((200, 2))
-
-    def clumpiness(points):
-        return silhouette_score(points, KMeans(12, n_init=3, random_state=0).fit_predict(points))
-
     assert clumpiness(lesson().tsne(square, perplexity=5)) > clumpiness(square) + 0.08
 
 
 @slow
 @each_seed
-def test_sizes_and_distances_are_evened_out(seed):
+def test_sizes_are_evened_out_and_distances_too_at_a_low_perplexity(seed):
     a, b, c = np.random.default_rng(seed).normal(size=(3, 50, 2))
     three = np.vstack([a, 5 * b + np.array([25, 0]), c + np.array([125, 0])])
-    a, b, c = np.split(lesson().tsne(three, perplexity=15), 3)
-    # The median, since a stray of B that lies nearer to A is drawn over to A's island.
-    assert np.median(pdist(b)) / np.median(pdist(a)) == pytest.approx(1, abs=0.3)
-    to_a, to_c = (np.linalg.norm(x.mean(axis=0) - b.mean(axis=0)) for x in (a, c))
-    assert to_c / to_a < 2.5
+    low, high = (ratios(lesson().tsne(three, perplexity)) for perplexity in (15, 100))
+    assert low[0] == pytest.approx(1, abs=0.3) and high[0] < 2
+    assert low[1] < 2.5 and high[1] == pytest.approx(4, abs=0.5)
 
 
 @slow

@@ -4,6 +4,7 @@ from contextlib import redirect_stdout
 from functools import cache
 from math import ceil, log10
 
+import diptest
 import numpy as np
 import pandas as pd
 import pytest
@@ -28,7 +29,7 @@ def start():
 
 
 @cache
-def contest():
+def penguins():
     names = run_cells(15, "methods")
     return names.penguins[names.columns], names.methods, names.penguins["species"]
 
@@ -42,7 +43,7 @@ def quoted():
     yield "$p \\le 0.05$, on about 5 in 100"
     on_visits = start().t_test(start().customers["visits"], start().types).pvalue
     yield f"It is below {10 ** ceil(log10(on_visits))}"
-    yield "such as 60"
+    yield "`rounds=60`"
 
     # The report quotes what the model answer prints, which a test below holds to its code.
     yield PRINTED
@@ -72,15 +73,17 @@ def test_the_model_answer_prints_what_the_lesson_says_and_needs_no_courselib():
 def test_the_tumours_have_long_tails_and_no_valley():
     table = load_breast_cancer().data
     assert (skew(table) > 0.4).all()
-    assert not cl.structure_test(scale(table)).beats_luck
+    for data in (scale(table), scale(np.log(table + 0.01))):
+        first, second = KMeans(2, n_init=10, random_state=0).fit(data).cluster_centers_
+        assert diptest.diptest(data @ (first - second))[1] > 0.2
 
 
 @each_seed
 def test_a_tail_alone_raises_the_silhouette(seed):
     random = np.random.default_rng(seed)
-    cloud = 0.6 * (random.normal(size=(300, 1)) + 0.5 * random.normal(size=(300, 5)))
-    bell, tailed = (silhouette_score(x, start().k_means(x)) for x in (cloud, np.exp(cloud)))
-    assert tailed > bell
+    normal = 0.6 * (random.normal(size=(300, 1)) + 0.5 * random.normal(size=(300, 5)))
+    plain, tailed = (silhouette_score(x, start().k_means(x)) for x in (normal, np.exp(normal)))
+    assert tailed > plain
 
 
 @each_seed
@@ -95,11 +98,11 @@ def test_any_random_customers_pass_the_t_test_and_more_of_them_more_surely(seed)
 
 @slow
 @each_seed
-def test_only_the_tests_that_dip_twice_raise_false_alarms(seed):
+def test_only_the_tests_that_dip_twice_make_type_one_errors(seed):
     (cell,) = (cell for cell in read(lesson(15)).cells if cell.id == "false-alarms")
     names = vars(start()) | {"random": np.random.default_rng(seed)}
     exec(cell.source, names)
-    coin, same_rows, new_rows, unseen = names["alarms"]
+    coin, same_rows, new_rows, unseen = names["errors"]
     assert same_rows == new_rows == 100 and max(coin, unseen) <= 12
     assert "k-means: 100" in output_text(cell)
 
@@ -123,8 +126,8 @@ def test_references_pass_the_petals_and_not_the_customers(seed):
 
 @slow
 @each_seed
-def test_the_contest_ends_the_same_way_with_other_seeds(seed):
-    birds, methods, species = contest()
+def test_the_comparison_ends_the_same_way_with_other_seeds(seed):
+    birds, methods, species = penguins()
     both = [cl.adjusted_rand, cl.silhouette]
     table = cl.compare(birds, methods, classes=species, measures=both, rounds=10, seed=seed)
     index, silhouette = (pd.DataFrame(table).xs(m.__name__, level="measure") for m in both)
@@ -133,14 +136,20 @@ def test_the_contest_ends_the_same_way_with_other_seeds(seed):
     gains = index["mean"][["k-means, raw units", "k-means", "mixture"]].diff()
     assert gains["k-means"] > 2 * gains["mixture"]
     assert silhouette["mean"].idxmax() == order[0]
+    rounds = table.scores.xs("adjusted_rand", axis=1, level="measure")
+    assert sum(rounds["mixture"] > rounds["k-means"]) >= 8
 
 
 @slow
-def test_more_rounds_do_not_shrink_the_interval_away():
-    birds, methods, species = contest()
-    only = {"k-means": methods["k-means"]}
+def test_what_the_reader_sees_with_more_rounds_and_with_the_silhouette():
+    birds, methods, species = penguins()
     few, many = (
-        cl.compare(birds, only, classes=species, measures=[cl.adjusted_rand], rounds=n).iloc[0]
+        cl.compare(birds, methods, classes=species, measures=[cl.adjusted_rand], rounds=n)
         for n in (20, 60)
     )
-    assert many["mean"] - many["low"] > 0.7 * (few["mean"] - few["low"])
+    growth = ((many["mean"] - many["low"]) / (few["mean"] - few["low"])).droplevel("measure")
+    assert growth.min() > 0.9 and growth["mixture"] > 1.5
+
+    internal = cl.compare(birds, methods, measures=[cl.silhouette])
+    assert internal.winners == {"silhouette": None}
+    assert internal.scores.std().idxmax()[0] == "single linkage"
