@@ -42,6 +42,7 @@ def draw_attempt(
     topic: Any, table: pd.DataFrame, about: tuple[Any, ...], dice: Dice
 ) -> ClassmatesAttempt:
     """The slip is one that plainly changes both its own step's result and the last."""
+    topic = str(topic).removesuffix("-2")
     if topic not in SUMS:
         raise ValueError(f"There is a classmate's attempt only for {', '.join(SUMS)}.")
 

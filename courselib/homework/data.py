@@ -13,6 +13,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from typing import Any, TypeVar
 
@@ -20,6 +21,7 @@ import numpy as np
 import pandas as pd
 
 import courselib as cl
+from courselib.homework.telling import MISSES, is_telling
 
 T = TypeVar("T")
 Columns = dict[str, Sequence[Any]]
@@ -253,6 +255,11 @@ def _stripes(dice: Dice) -> Columns | None:
     return _columns(["length", "level", "views", "clicks"], rows, P=p, Q=q) if fit else None
 
 
+def _telling(topic: str, dice: Dice) -> Columns | pd.DataFrame | None:
+    columns = TOPICS[topic](dice)
+    return columns if columns is not None and is_telling(topic, _as_table(columns)) else None
+
+
 def _are_spread(corners: Sequence[str]) -> bool:
     """Does every column part some groups, and every two groups differ in two or more columns?"""
     return all(len(set(sides)) == 2 for sides in zip(*corners, strict=True)) and all(
@@ -296,3 +303,4 @@ TOPICS: dict[str, Callable[[Dice], Columns | pd.DataFrame | None]] = {
     "structure": _structure,
     "stripes": _stripes,
 }
+TOPICS |= {f"{topic}-2": partial(_telling, topic) for topic in MISSES}

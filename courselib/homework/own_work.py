@@ -39,15 +39,17 @@ def own_result(
         raise NotAccepted(f"Your function is not finished. {error}") from None
 
 
-def fault_of(function: Callable[..., Any], cases: Iterable[tuple[Any, float]]) -> str:
-    """What is wrong with a function on hidden pairs of (arguments, result), if anything."""
-    try:
-        for arguments, expected in cases:
+def first_failure(
+    function: Callable[..., Any], cases: Iterable[tuple[Any, float]]
+) -> tuple[Any, str]:
+    """The first hidden pair of (arguments, result) that a function fails, and how; or no fault."""
+    for arguments, expected in cases:
+        try:
             if not agrees(own_result(function, arguments, hidden=True), expected):
-                return "Your function gives a wrong result for one of the hidden cases."
-    except NotAccepted as fault:
-        return str(fault)
-    return ""
+                return arguments, "Your function gives a wrong result for one of the hidden cases."
+        except NotAccepted as fault:
+            return arguments, str(fault)
+    return (), ""
 
 
 @contextlib.contextmanager

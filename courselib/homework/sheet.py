@@ -28,7 +28,8 @@ from courselib.homework.answers import (
 )
 from courselib.homework.attempts import ClassmatesAttempt, draw_attempt
 from courselib.homework.data import Dice, Generator, draw_table, plain_id
-from courselib.homework.own_work import fault_of, own_result
+from courselib.homework.own_work import first_failure, own_result
+from courselib.homework.small_cases import small_failure
 from courselib.views.palette import RED
 
 # nbgrader runs a submission in autograded/STUDENT/ASSIGNMENT. These are read on import, before the
@@ -40,13 +41,15 @@ OTHER_IDS = json.loads(os.environ.get("COURSELIB_OTHER_IDS", "[]"))  # None if a
 if GRADED_STUDENT:
     progress.PATIENCE = math.inf  # nbgrader would take a progress bar for a failed test
 LABELS = ["class", "P", "Q"]
+SMALL_CASE = "A case failed. Here is a small one that goes wrong too:"
 NO_ID = "This is example data, and answers for it earn nothing. Enter your id at the top."
 
 
 class Sheet:
     """The data of one student for one topic, which shows as a table in a notebook.
 
-    `topic` is "similarity", "probabilistic", "mdl", "classes", "structure" or "stripes". It may
+    `topic` is "similarity", "probabilistic", "mdl", "classes", "structure" or "stripes". With "-2"
+    after it, each of the first four has only tables on which the templates' slips show. It may
     also be your own function, which takes a NumPy `RandomState` and returns a table, or None to
     draw again.
 
@@ -78,9 +81,7 @@ class Sheet:
         # While the invigilator keeps a tally, what is wrong with each answer goes here ("" for
         # nothing). Otherwise the first fault is raised, and the cell earns no points at all.
         self._tally: dict[str, str] | None = None
-        self._notes: dict[
-            str, str
-        ] = {}  # on those that earn their share, where there is more to say
+        self._notes: dict[str, str] = {}  # more to say of those that earn their share
 
     # Each of these is a fresh copy, so that nothing a student does to it can alter the key.
     @property
@@ -194,19 +195,38 @@ class Sheet:
         print("Your function is right for the example. It will be graded on other cases too.")
 
     def test(
-        self, function: Callable[..., Any], cases: Iterable[tuple[Any, float]], *, kind: str = ""
+        self,
+        function: Callable[..., Any],
+        cases: Iterable[tuple[Any, float]],
+        *,
+        kind: str = "",
+        right: Callable[..., float] | None = None,
     ) -> None:
         """Try a student's function on hidden pairs of (arguments, result), revealing neither.
 
         With partial credit, each named `kind` of case earns its own share of the cell's points.
+        Given a `right` function, a failed case is cut down as far as it still fails, and the
+        student is shown that small case. `right` should raise on one that would be unfair.
         """
         self._check_id()
-        fault = fault_of(function, cases)
+        arguments, fault = first_failure(function, cases)
+        # A case can fail for another reason than its kind, so a small one is shown without that.
+        is_about_a_case = fault.endswith("hidden cases.")
+        small = right and is_about_a_case and small_failure(function, arguments, right)
+        if small:
+            fault = f"{SMALL_CASE} {small}"
+        elif fault and kind:
+            fault = f"{kind}: {fault}"
         if kind and self._tally is not None:
-            self._tally[kind] = self._tally.get(kind) or (fault and f"{kind}: {fault}")
+            self._tally[kind] = self._tally.get(kind) or fault
             self._notes[kind] = f"{kind}: Your function is right."
         elif fault:
-            raise NotAccepted(f"{kind}: {fault}" if kind else fault)
+            raise NotAccepted(fault)
+
+    def tell_marker(self, *lines: str) -> None:
+        """Put this student's own results beside their written answer, and in their key."""
+        self._for_marker = "\n".join(filter(None, [self._for_marker, *lines]))
+        print(f"For the marker of the written answer:\n{self._for_marker}")
 
     def _keep(self, answers: dict[str, Any], read: Callable[[Any], Answer]) -> None:
         self._check_id()

@@ -34,10 +34,17 @@ def for_course(template: Path, seed: str, secret: str) -> NotebookNode:
     return notebook
 
 
+def questions_of(table: str) -> list[str]:
+    """
+    >>> questions_of("q1_q3-cluster")
+    ['q1', 'q3']
+    """
+    return table.partition("-")[0].split("_")
+
+
 def reword(notebook: NotebookNode, table: str, old: Sequence[str], new: Sequence[str]) -> None:
-    question = table.partition("-")[0]
     for cell in notebook.cells:
-        if f"-{question}-" in cell.id:
+        if any(f"-{question}-" in cell.id for question in questions_of(table)):
             cell.source = _replace_all(cell.source, dict(zip(old, new, strict=True)))
 
 

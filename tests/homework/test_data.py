@@ -26,6 +26,10 @@ PINNED = {  # for the first 25 students, and for all
     "classes": ["f680812c2c8a3883", "616a1c1fd0652876"],
     "structure": ["3deb030e0726ece7", "30e5736e2f471f23"],
     "stripes": ["008e98a36b72b5b7", "e8eee5e76a4aa6d2"],
+    "similarity-2": ["c63f91b2324e76de", "f0705bf1c300a3ba"],
+    "probabilistic-2": ["3422aa76b6c9a062", "4cf7a244f4493abf"],
+    "mdl-2": ["694ad2806d9a1363", "6b25ba089d3c6129"],
+    "classes-2": ["cc59aec7871c9dd3", "9c25750234a30a34"],
 }
 
 
@@ -34,7 +38,8 @@ def tables(request):
     @functools.cache
     def of_topic(topic):
         """Each student's table, as plain lists by column."""
-        students = IDS[: 100 if topic in ("structure", "stripes") else None][: request.param]
+        is_slow = topic in ("structure", "stripes") or topic.endswith("-2")
+        students = IDS[: 100 if is_slow else None][: request.param]
         return [draw_table(topic, student, "spring").to_dict("list") for student in students]
 
     return of_topic

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import courselib as cl
-from courselib.homework import Sheet
+from courselib.homework import Sheet, small_cases
 from courselib.homework.answers import NotAccepted
 
 
@@ -119,6 +119,28 @@ def test_a_function_cannot_show_a_hidden_case(sheet, capsys):
     with pytest.raises(NotAccepted, match="raises KeyError") as raised:
         sheet.test(talkative, [(["secret"], 1)])
     assert "secret" not in str(raised.value) + capsys.readouterr().out
+
+
+def test_a_failed_case_is_cut_down_to_what_still_fails(sheet):
+    def total(values):
+        return values[values > 0].sum()
+
+    values = pd.Series([3, 1, 4, -1, 5, 9, 2], list("abcdefg"))
+    with pytest.raises(NotAccepted) as raised:
+        sheet.test(total, [([values], 23)], kind="Seven values", right=sum)
+    assert str(raised.value).endswith("total(pd.Series([-1], ['d'])) gives 0, and should give -1.")
+    assert "Seven values" not in str(raised.value)
+
+
+def test_a_function_that_loops_on_a_smaller_case_is_left_with_the_larger(sheet, monkeypatch):
+    def total(values):
+        while len(values) < 2:
+            pass
+        return 0
+
+    monkeypatch.setattr(small_cases, "SECONDS", 0.5)
+    with pytest.raises(NotAccepted, match=r"np.array\(\[1, 2\]\)\) gives 0"):
+        sheet.test(total, [([np.array([1, 2])], 3)], right=sum)
 
 
 MEAN = {"mean": lambda total, count: total / count}

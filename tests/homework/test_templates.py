@@ -2,13 +2,17 @@
 
 import dis
 import itertools
+import os
 import re
+from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
 
 from courselib.cli import main
-from courselib.instructor.templates import reword
+from courselib.homework import Sheet, small_cases
+from courselib.homework.answers import usual_slips
+from courselib.instructor.templates import questions_of, reword
 from tests.support.homework import (
     QUESTIONS,
     SEED,
@@ -27,6 +31,11 @@ from tests.support.homework import (
 
 each_assignment = pytest.mark.parametrize("assignment", TEMPLATES)
 slow = pytest.mark.slow
+
+
+@pytest.fixture(autouse=True)
+def no_search_for_small_cases(monkeypatch):
+    monkeypatch.setattr(small_cases, "SECONDS", -1)
 
 
 def faults(marked):
@@ -70,9 +79,9 @@ def test_hidden_tests_leave_the_students_variables_alone(assignment):
 @each_assignment
 def test_whatever_varies_is_said_in_the_question_and_tested(assignment):
     template = read(TEMPLATES[assignment])
-    assert {name.partition("-")[0] for name in tables_of(template)} == set(QUESTIONS)
+    assert {q for name in tables_of(template) for q in questions_of(name)} == set(QUESTIONS)
     for name, (public, *_) in tables_of(template).items():
-        cells = [each for each in template.cells if f"-{name.partition('-')[0]}-" in each.id]
+        cells = [each for each in template.cells if each.id[4:6] in questions_of(name)]
         assert all(any(words in each.source for each in cells) for words in public), name
         assert all(any(words in each.source for words in public) for each in cells), name
 
@@ -93,7 +102,7 @@ def test_the_model_solutions_earn_everything_and_pass_the_example(assignment):
 def test_every_version_can_be_solved_and_not_by_the_public_solution(assignment):
     public, students = read(TEMPLATES[assignment]), (f"s{n:03}" for n in itertools.count())
     for question in QUESTIONS:
-        tables = {n: t for n, t in tables_of(public).items() if n.startswith(question)}
+        tables = {n: t for n, t in tables_of(public).items() if question in questions_of(n)}
         for rows in itertools.product(*(table[1:] for table in tables.values())):
             source, student = read(TEMPLATES[assignment]), next(students)
             for (name, table), row in zip(tables.items(), rows, strict=True):
@@ -131,25 +140,41 @@ def test_calling_the_library_and_pasting_earns_at_most_half(assignment, seed):
 def test_every_blank_is_checked(assignment):
     source = version(assignment)
     for question, right in answers_of(source, "s001").items():
-        options = re.findall(r'"([\w ]+)"', solution(source, question).partition("###")[0])
         for name, value in right.items():
-            if isinstance(value, str):
-                wrong = next(option for option in options if option != value)
-            else:
-                wrong = np.zeros(len(value), int) if np.ndim(value) else value + 2
+            wrong = np.zeros(len(value), int) if np.ndim(value) else value + 2
             typed = {question: as_typed(right | {name: wrong})}
             assert list(faults(mark_here(source, "s001", [question], **typed))) == [name]
 
 
 @slow
-@pytest.mark.parametrize("assignment", [name for name in TEMPLATES if name != "hw5_structure"])
-def test_numbers_from_a_classmate_rarely_fit(assignment):
-    source, everyone = version(assignment), []
-    for number in range(50):
-        answers = answers_of(source, f"s{number:03}", ["q1", "q2"]).values()
-        everyone.append(np.array([value for each in answers for value in each.values()], float))
-    fits = [np.allclose(a, b, rtol=0, atol=0.003) for a, b in itertools.combinations(everyone, 2)]
-    assert np.mean(fits) < 1 / 200
+@each_assignment
+def test_no_answer_is_everyones_and_no_known_slip_passes(assignment, monkeypatch):
+    """For a longer trial, set STUDENTS=200."""
+    students, source = int(os.environ.get("STUDENTS", 30)), version(assignment)
+    expect, right, passing = Sheet.expect, defaultdict(list), []
+
+    def noting(sheet, /, *, within=0, follow_through=None, **expected):
+        for name, value in expected.items():
+            right[name, within].append(sheet.recorded(name))
+            for slip, wrong in (
+                usual_slips(value, sheet.data) | sheet._slips.get(name, {})
+            ).items():
+                if not callable(wrong) and abs(wrong - value) <= within:
+                    passing.append((name, slip))
+        expect(sheet, within=within, follow_through=follow_through, **expected)
+
+    monkeypatch.setattr(Sheet, "expect", noting)
+    notes = set()
+    cells = [f"{question}-{part}" for question in QUESTIONS[:4] for part in ("answer", "test")]
+    for number in range(students):
+        notes.add(run_here(source, f"s{number}", "q2-attempt", *cells)["sheet"]._for_marker)
+    assert passing == [] and len(notes) > 0.9 * students
+    for (name, within), answers in right.items():
+        if np.ndim(answers[0]):
+            fitted = max(Counter(map(tuple, answers)).values())
+        else:
+            fitted = max(sum(0 <= a - low <= 2 * within for a in answers) for low in answers)
+        assert fitted <= 0.6 * students, name
 
 
 def slipped(assignment, question, right, slip, student="s001"):
@@ -173,7 +198,7 @@ def slipped(assignment, question, right, slip, student="s001"):
         ("hw4_classes", "q1", "wanted.mean() * f", "wanted.mean() * f * 100", "a percentage"),
         ("hw4_classes", "q3", '"] + 1', '"]', "only make a tie"),
         ("hw5_structure", "q1", "KMeans(3", "KMeans(2", "That is not three clusters"),
-        ("hw6_methods", "q1", "memberships.sum()", "3", "sum of the memberships"),
+        ("hw6_methods", "q1", "responsibilities.sum()", "3", "sum of the responsibilities"),
     ],
 )
 def test_a_usual_slip_is_named(assignment, question, right, slip, said):
@@ -225,10 +250,26 @@ def test_one_slip_rightly_carried_on_costs_one_mark(assignment, question, right,
         ),
     ],
 )
-def test_a_function_earns_each_kind_of_case_that_it_passes(assignment, right, slip, kind):
+def test_a_function_earns_each_kind_that_it_passes_and_is_shown_a_small_failure(
+    assignment, right, slip, kind, monkeypatch
+):
+    monkeypatch.setattr(small_cases, "SECONDS", 600)
     marked = slipped(assignment, "q5", right, slip)
-    (failed,) = marked.faults
+    ((failed, said),) = marked.faults.items()
     assert marked.points == 4 and failed.startswith(kind)
+    call, expected = re.search(r"too: (.*\)) (?:gives|stops).* should give (.*)\.$", said).groups()
+    model = run_here(version(assignment), "s001", "q5-answer")
+    assert len(call) < 500 and eval(call, model) == pytest.approx(float(expected))
+
+
+def test_a_slip_in_the_first_question_is_carried_into_the_third():
+    source = version("hw3_mdl")
+    right = answers_of(source, "s001", ["q1", "q3"])
+    typed = {
+        "q1": as_typed(right["q1"] | {"rule": right["q1"]["rule"] - 1.585}),
+        "q3": as_typed(right["q3"] | {"bits": right["q3"]["bits"] - 1.585}),
+    }
+    assert list(faults(mark_here(source, "s001", ["q1", "q3"], **typed))) == ["rule"]
 
 
 @each_assignment

@@ -96,7 +96,7 @@ def test_marks_and_scores_typed_in_a_spreadsheet_are_kept(course, saved):
         assert rows_of(course / "grades.csv")["s002"]["tutor"] == "'=A1"
     page = (course / "feedback" / "007" / "quiz" / "quiz.html").read_text(encoding="utf-8")
     assert "8.5 out of 10" in page and "Très bien." in page
-    assert len(list((course / "backups").iterdir())) == 2
+    assert len(list(course.glob("backups/*.csv"))) == 2
 
 
 MARKED = (

@@ -36,8 +36,8 @@ def account_of(test: NotebookNode) -> dict[str, Any] | None:
 
 
 def about_data(notebook: NotebookNode) -> dict[str, Any]:
-    """An account that has `data_of`, the id whose data was used, and `for_marker`; or nothing."""
-    accounts = filter(None, map(account_of, filter(is_grade, notebook.cells)))
+    """The last account with `data_of`, the id whose data was used, and `for_marker`; if any."""
+    accounts = filter(None, map(account_of, filter(is_grade, reversed(notebook.cells))))
     return next((account for account in accounts if "data_of" in account), {})
 
 
