@@ -1,6 +1,8 @@
 """Bytes to text, in the encodings that editors and spreadsheets save."""
 
 import re
+from contextlib import suppress
+from inspect import signature
 from typing import Any
 
 from courselib.files.notices import option, warn
@@ -26,11 +28,8 @@ def decode(content: bytes, encoding: str | None = None) -> str:
 
 def decode_quietly(content: bytes, encoding: str | None) -> tuple[str, str | None]:
     """The text, and its encoding if that had to be guessed and is not Unicode."""
-    import chardet
-
     content = content.removesuffix(b"\x1a")  # the end of a file, in DOS
-    options: dict[str, Any] = {"include_encodings": CANDIDATES, "max_bytes": len(content) or 1}
-    name = encoding or chardet.detect(content, **options)["encoding"]
+    name = encoding or _detect(content)
     try:
         text = content.decode(name) if name else None
     except LookupError:
@@ -41,6 +40,18 @@ def decode_quietly(content: bytes, encoding: str | None) -> tuple[str, str | Non
         raise ValueError("it is not a text file, or it is damaged.")
     is_certain = encoding or str(name).lower().startswith(("ascii", "utf"))
     return text.replace("\ufeff", ""), None if is_certain else name
+
+
+def _detect(content: bytes) -> str | None:
+    if b"\0" not in content and b"\x1b" not in content:  # as UTF-16 and ISO 2022 have
+        with suppress(UnicodeError):
+            content.decode()
+            return "utf-8"
+    import chardet
+
+    options: dict[str, Any] = {"include_encodings": CANDIDATES, "max_bytes": len(content)}
+    known = signature(chardet.detect).parameters  # Colab's chardet 5 takes neither
+    return chardet.detect(content, **{o: options[o] for o in options if o in known})["encoding"]
 
 
 def report_guess(subject: str, encoding: str, text: str) -> None:

@@ -9,6 +9,7 @@ from codecs import BOM_UTF8
 from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -179,7 +180,7 @@ def _start(path: Path, header: int | None, separator: str | None) -> tuple[Row, 
     return head, body, separator
 
 
-def _in_each_column(flags: np.ndarray) -> np.ndarray:
+def _in_each_column(flags: np.ndarray) -> Any:
     return flags.T.copy().any(axis=1)  # several times as fast as any(axis=0), on narrow tables
 
 

@@ -245,15 +245,16 @@ def _complete(absent: pd.DataFrame, keep_all: bool, notes: list[str]) -> np.ndar
 
 def standardised(data: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     numbers = data.select_dtypes("number")
-    measured = numbers.loc[
-        :, ~(numbers.isin([0, 1]) | numbers.isna()).all() & (numbers.nunique() > 1)
-    ]
-    if not measured.columns.empty:
-        data = data.copy()
-        measured = measured.astype(float)
-        finite = measured.where(np.isfinite(measured))  # so that an infinity spoils no other row
-        size = finite.abs().max().replace(0, 1)  # nor a huge number its square
-        finite, measured = finite / size, measured / size
-        data[measured.columns] = (measured - finite.mean()) / finite.std(ddof=0)
-        notes.append("Numbers other than 0/1 are standardised.")
-    return data
+    values = numbers.to_numpy(float, na_value=np.nan)
+    are_bits = ((values == 0) | (values == 1) | np.isnan(values)).all(axis=0)
+    measured = ~are_bits & (np.fmin.reduce(values) < np.fmax.reduce(values))
+    if not measured.any():
+        return data
+    # In one block, which on a wide table is many times as fast as a column at a time.
+    scaled = pd.DataFrame(values[:, measured], data.index, numbers.columns[measured])
+    finite = scaled.where(np.isfinite(scaled))  # so that an infinity spoils no other row
+    size = finite.abs().max().replace(0, 1)  # nor a huge number its square
+    finite, scaled = finite / size, scaled / size
+    scaled = (scaled - finite.mean()) / finite.std(ddof=0)
+    notes.append("Numbers other than 0/1 are standardised.")
+    return pd.concat([data.drop(columns=scaled.columns), scaled], axis=1)[data.columns]

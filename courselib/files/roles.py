@@ -9,22 +9,25 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
+from courselib.files.columns import are_whole
 from courselib.files.dates import holds_dates
 
 NAMES, TEXTS, ROW_NUMBERS, EMPTY, DOUBTFUL = "names", "texts", "row numbers", "empty", "doubtful"
-DATES = "dates or times"
+DATES, CODES = "dates or times", "codes"
 SURELY_IDENTIFYING = re.compile(
     r"(?i:#|index|idx|row|rownames?|(.*[ _.-])?(id|n[or°º])|"
     r"(row|doc|document|case|instance|serial|s)[ _.-]*(no|nr|num|number|name|id))"
     r"|.*[a-z](Id|ID|No|Nr)"
 )
 PERHAPS_IDENTIFYING = re.compile(
-    r"(.*[ _.-])?(num|number|key|code)|line|case|instance|record|item|doc|document|name|title|url"
-    r"|file|filename|column 1|unnamed: \d+",
-    re.IGNORECASE,
+    r"(?i:(.*[ _.-])?(num|number|key|code)|line|case|instance|record|item|doc|document|name|title"
+    r"|url|file|filename|column 1|unnamed: \d+)|.*[a-z](Num|Number)"
 )
+SURELY_CODED = re.compile(r"(?i:(.*[ _.-])?(id|code|zip|zipcode|postcode))|.*[a-z](Id|ID|Code)")
+UNHEADED = re.compile(r"column ?1|unnamed: 0|\.\.\.1", re.IGNORECASE)  # as programs name it
 COORDINATE = re.compile(r"[xyz]\d*", re.IGNORECASE)
 CONVINCING_RUN = 5  # 1, 2, 3, 4 could well be measurements
+LONGEST_SCALE = 10  # and so could 1 to 10, in a table that is sorted by them
 WORDS_IN_A_TEXT = 5
 
 
@@ -61,6 +64,8 @@ def _role(name: Hashable, table: pd.DataFrame) -> str | None:
     if is_number and not _is_whole(values):
         return None
     surely, perhaps = SURELY_IDENTIFYING.fullmatch(heading), PERHAPS_IDENTIFYING.fullmatch(heading)
+    if UNHEADED.fullmatch(heading) and "column 2" not in table and "Column2" not in table:
+        surely = perhaps = UNHEADED.fullmatch(heading)
     distinct = values.nunique()
     mostly_distinct = distinct > max(2, len(table) / 2)
     if not is_number:
@@ -73,13 +78,28 @@ def _role(name: Hashable, table: pd.DataFrame) -> str | None:
     is_rising = values.is_monotonic_increasing
     if mostly_distinct and (surely or (perhaps and (is_run or is_rising))):
         return ROW_NUMBERS
+    # R gives its row numbers the heading X, so that is a coordinate only beside a Y.
+    is_axis = COORDINATE.fullmatch(heading) and (heading != "X" or "Y" in table)
+    can_go = not is_axis and table.shape[1] > 1
     if is_run and distinct >= CONVINCING_RUN:
-        # R gives its row numbers the heading X, so that is a coordinate only beside a Y.
-        is_axis = COORDINATE.fullmatch(heading) and (heading != "X" or "Y" in table)
-        counts_rows = values.min() in (0, 1) and not is_axis and table.shape[1] > 1
-        return ROW_NUMBERS if counts_rows else DOUBTFUL
+        counts_rows = values.min() in (0, 1) or distinct > 2 * LONGEST_SCALE
+        return ROW_NUMBERS if counts_rows and can_go else DOUBTFUL
+    is_coded = SURELY_CODED.fullmatch(heading) or ((surely or perhaps) and is_rising)
+    if can_go and distinct >= CONVINCING_RUN and (is_coded or _counts_off(values)):
+        return CODES
     return DOUBTFUL if (surely and distinct > 2) or (perhaps and mostly_distinct) else None
 
 
+def _counts_off(values: pd.Series) -> bool:
+    """Whether these number the firms or years of a panel: each new value is the next one up."""
+    counts = values.value_counts(sort=False)  # in the order of their first rows
+    steps = np.diff(counts.index.to_numpy(float))
+    if len(counts) < LONGEST_SCALE or steps.min() < 0 or np.median(steps) > 1:
+        return False
+    is_balanced = counts.min() == counts.max() > 1
+    is_from_one = counts.index[0] == 1 and counts.index[-1] == len(counts) > LONGEST_SCALE
+    return bool(is_balanced or is_from_one)
+
+
 def _is_whole(values: pd.Series) -> bool:
-    return bool(np.isfinite(values).all() and (values == values.round()).all())
+    return values.dtype.kind in "iu" or bool(are_whole(values.to_numpy(float)))

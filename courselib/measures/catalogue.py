@@ -219,11 +219,12 @@ _MEASURES = [
         r"\sum_j \frac{n_j}{n} \, \frac{\text{separation}_j - \text{sparseness}_j}"
         r"{\max(\text{separation}_j, \text{sparseness}_j)}",
         note="Density-based clustering validation, of Moulavi et al. (2014). Rows labelled −1, or "
-        "alone in a cluster, score 0. Implementations differ. With ties=\"rows\" this is the "
-        "hdbscan package's validity_index, which changes when the rows are shuffled. The default "
-        "is that function's value for rows sorted densest first, and is usually higher: by a "
-        "median of 0.13 on 37 public benchmark sets. Compare values from one implementation only. "
-        "A cluster may have 20,000 rows.",
+        "alone in a cluster, score 0. Implementations differ, so say which you used. The "
+        "authors' own code squares the distances: metric=\"sqeuclidean\" gives its values on their "
+        "four data sets, 0.8576, 0.8103, 0.6328 and 0.8674. With ties=\"rows\" you get the hdbscan "
+        "package's validity_index, which changes when the rows are shuffled. The default is that "
+        "function's value for rows sorted densest first, which is higher by a median of 0.13 on "
+        "37 public benchmark sets. A cluster may have 20,000 rows.",
         compares_all="documents", most_unasked=2_000,
         convention="There is one dimension. Of two links that tie, take the one to the denser "
         "point. In a cluster of two, the first is the inner point. With no link between inner "

@@ -39,7 +39,8 @@ def dbcv(
 
     Many links tie, and the paper does not say which to take. With ties="rows" the earlier row
     wins, and the result is that of `hdbscan.validity.validity_index`, which changes when the rows
-    are shuffled. The default is what that function gives for rows sorted densest first.
+    are shuffled. The default is what that function gives for rows sorted densest first. The
+    authors' own code uses squared distances: for its values, pass metric="sqeuclidean".
 
     `dimensions` is the number of columns, and must be given for precomputed distances. A cluster
     may have 20,000 rows. Working: `cores` and `inner` by row; `sparseness`, `separation` and
@@ -101,7 +102,7 @@ def _separations(
 ) -> np.ndarray:
     """For each cluster, the least reach from one of these points to one of another cluster."""
     least = np.full(owners.max() + 1, np.inf)
-    for block in tracked(blocks(len(owners), len(owners)), "Gaps between clusters"):
+    for block in tracked(blocks(len(owners), len(owners)), "Separations"):
         reach = reaches(points, cores, metric, block)
         reach[owners[block, None] == owners] = np.inf
         np.minimum.at(least, owners[block], reach.min(axis=1))

@@ -40,8 +40,8 @@ A measure with a `metric` takes any of these, and `cl.evaluate(..., metric=)` ha
 | {_quoted(ON_PRESENCE)} | SciPy's, with any value but 0 as "present" |
 | {_quoted(ON_VALUES)} | SciPy's. `"hamming"` also compares words |
 | `"gower"` | For words and numbers together: the mean over the columns of the difference over \
-the range, for a number or a date, and of 0 or 1, for a word. A gap in either row leaves that \
-column out of the pair's mean |
+the range, for a number or a date, and of 0 or 1, for a word. An ordered `Categorical` counts by \
+its rank among the levels, as in R's `daisy`. A missing value leaves its column out of the mean |
 | `"precomputed"` | The data are the distances: square, symmetric, with a zero diagonal |
 
 Centroid linkage needs an $L_p$ distance or cosine. For any other metric, such as Mahalanobis's, \

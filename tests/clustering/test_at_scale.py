@@ -65,3 +65,11 @@ def test_attributes_ranked_at_once_score_as_one_by_one(monkeypatch, measure, opt
 def test_ranking_checks_the_measures_options():
     with pytest.raises(ValueError, match="n_labels"):
         cl.rank_attributes(np.eye(3), n_labels=0)
+
+
+def test_attributes_may_have_two_header_levels():
+    sales = pd.DataFrame({"shop": list("aabbccdd"), "year": [1, 2] * 4})
+    sales = sales.assign(open=[0, 0, 0, 0, 1, 1, 1, 1], late=[0, 0, 1, 0, 0, 1, 1, 1])
+    table = sales.pivot_table(index="shop", columns="year")
+    expected = {name: cl.mdl(table, table[name]) for name in table}
+    assert cl.rank_attributes(table).to_dict() == approx(expected)

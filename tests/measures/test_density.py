@@ -54,7 +54,7 @@ def test_the_default_is_hdbscans_for_rows_sorted_densest_first(data, clusters):
     assert cl.dbcv(data, clusters) == approx(peer(data[order], clusters[order]), abs=1e-9)
 
 
-@pytest.mark.parametrize("metric", ["cityblock", "cosine", "chebyshev"])
+@pytest.mark.parametrize("metric", ["cityblock", "cosine", "chebyshev", "sqeuclidean"])
 def test_other_metrics(metric):
     data, clusters = blobs(60, k=3)
     assert cl.dbcv(data, clusters, metric=metric, ties="rows") == approx(
@@ -87,6 +87,13 @@ def test_noise_however_spelt_and_singletons_score_zero(labels):
 def test_many_dimensions_do_not_overflow(scale):
     data, clusters = blobs(40, k=2, width=2000)
     assert 0 < cl.dbcv(data * scale, clusters) == approx(cl.dbcv(data, clusters))
+
+
+@pytest.mark.parametrize("scale", [0.001, 1000])
+def test_nor_do_they_in_the_plain_form(scale):
+    data, clusters = blobs(20, k=2, width=384)
+    expected = cl.dbcv(data, clusters)
+    assert cl.formulas.dbcv((data * scale).tolist(), clusters.tolist()) == approx(expected, 1e-5)
 
 
 def test_clusters_of_copies():
