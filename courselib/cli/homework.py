@@ -24,7 +24,7 @@ def register(commands: Any) -> None:
         action.set_defaults(run=_print_lines, action=run)
         if run not in (exam, quiz):
             action.add_argument("course", type=_path, metavar="COURSE", help="the course folder")
-        if run in (collect, export):
+        if run in (collect, export, report):
             action.add_argument("assignment", metavar="ASSIGNMENT", help="such as hw1_similarity")
         return action
 
@@ -45,6 +45,8 @@ def register(commands: Any) -> None:
     add = add_action(export, "write the grades and feedback to upload to the LMS").add_argument
     add("--roster", type=_path, metavar="EXPORT.csv", help="a newer one than `collect` was given")
     add("--column", default="", metavar="HEADING", help="the assignment's title in Canvas")
+
+    add_action(report, "write a page on how the class did, and what to go over")
 
     add = add_action(key, "write the worked answers for one student's data").add_argument
     add("student", metavar="STUDENT", help="the student's id")
@@ -101,7 +103,7 @@ def grade(arguments: argparse.Namespace) -> Iterator[object]:
     if outcome.unmarked:
         yield (
             f"Written answers still to mark: {len(outcome.unmarked)}. They count as 0 until you "
-            f"enter their marks in {course / 'marks.csv'} and grade again."
+            f"tick or mark them in {course / 'marks.csv'} and grade again."
         )
 
 
@@ -114,6 +116,12 @@ def export(arguments: argparse.Namespace) -> Iterator[object]:
         roster_file=arguments.roster,
         column=arguments.column,
     )
+
+
+def report(arguments: argparse.Namespace) -> Iterator[object]:
+    from courselib.instructor.report.page import write_report
+
+    yield from write_report(arguments.course, arguments.assignment)
 
 
 def key(arguments: argparse.Namespace) -> Iterator[object]:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+from bs4 import BeautifulSoup
 
 from courselib.homework.data import draw_table
 from tests.support.homework import (
@@ -43,7 +44,7 @@ def partly(student):
         # A module's name is taken in all innocence.
         "q1": "pd = 0.5\n" + as_typed(one | {"length": length**2} | carried),
         "q2": f"step = 'step = {right['q2']['step']}'\nmended = 1 / 0",
-        "q3": "pairwise, similarity = 'It goes up.', ...",
+        "q3": "pairwise, similarity = 9, ...",
         "q4": "labels = q",
     }
 
@@ -158,7 +159,7 @@ def test_feedback_says_what_went_wrong(course):
     assert "dot is not right for your data." in feedback(course, "copied")
     page = feedback(course, "hasty")
     assert "One cluster: Your function is right." in page
-    assert "A cluster of one document: Your function" in page and "4 / 5" in page
+    assert "a small one that goes wrong too: tightness(pd.DataFrame(" in page and "4 / 5" in page
     assert "is corrupt" in feedback(course, "corrupt")
 
 
@@ -197,7 +198,11 @@ def test_nbgraders_own_commands_give_the_same_score_and_the_same_discreet_feedba
 def test_the_marker_is_told_what_each_student_was_given(course):
     rows = rows_of(course / "marks.csv")
     given = draw_table("structure", "hw5_structure", SEED).attrs["for_marker"]
-    assert rows["hw5_structure"]["their_data"] == given and not rows["perfect"]["their_data"]
+    assert rows["hw5_structure"]["their_data"].startswith(f"{given}\nSilhouette")
+    table = draw_table("similarity-2", "perfect", SEED)
+    sse = sum(its.var(ddof=0).sum() * 3 for _, its in table.drop(columns="Q").groupby("P"))
+    assert rows["perfect"]["their_data"].startswith(f"P: SSE {sse:.2f}, ")
+    assert rows["perfect"]["rubric_lines"].startswith("1. Quotes the four scores")
 
 
 def test_the_key_works_one_students_own_numbers(course, capsys):
@@ -209,6 +214,17 @@ def test_the_key_works_one_students_own_numbers(course, capsys):
         str(right["q4"]["labels"].tolist()) in page and f"{right['q2']['mended']:.4f}"[:-1] in page
     )
     assert "def tightness" in page and "One point for each of these" in page
+
+
+def test_the_report_counts_the_slips_and_names_their_slides(course):
+    assert homework("report", course, FIRST) == 0
+    page = BeautifulSoup((course / "reports" / f"{FIRST}.html").read_bytes(), "html.parser")
+    (squared,) = (row for row in page.select("#slips tr") if "squared length" in row.text)
+    assert squared.td.text == "1 of 12" and "Deck 2, slide “Pages have a centroid" in squared.text
+    assert "fails on this kind of case: a cluster of one document" in page.select_one("#slips").text
+    # Full marks for the function: perfect, looping, crashing, rearranged and =1+1.
+    assert page.select("#questions tr")[5]("td")[1].text == "5 of 12"
+    assert page.select_one("#absent").text == ", ".join(list(TEMPLATES)[1:])
 
 
 def test_feedback_reads_in_a_browser_without_a_network(course, page):

@@ -124,7 +124,7 @@ def test_a_class_of_sixty_from_download_to_upload(system, course, work, collect,
         # Without the comments, which the worksheet flattens, and the rows with no new grade.
         assert lines == [line[:7] + line[8:9] for line in [lms.lines[0], *map(lms.line, expected)]]
         assert "Upload grades.csv first" in said and "Allow updating records" in said
-        assert "Moodle may skip a 0 where it has no grade, so check it: s058" in said
+        assert "Moodle imports no 0 over an empty grade, so type it in there yourself: s058" in said
         name = r"[^_]+_(\d+)_assignsubmission_file_/quiz\.html"
     else:  # without the other assignment, and the rows that would be sent back unchanged
         kept = [lms.lines[0], lms.lines[2], *map(lms.line, expected)]

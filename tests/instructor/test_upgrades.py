@@ -50,8 +50,9 @@ def unpacked(name, folder):
 @pytest.mark.parametrize("options", [[], pytest.param(["--force"], marks=pytest.mark.slow)])
 def test_an_old_course_keeps_its_marks_and_totals(name, options, tmp_path, monkeypatch):
     course = unpacked(name, tmp_path)
-    kept = [course / each for each in ("marks.csv", "release", "source", "submitted")]
+    kept = [course / each for each in ("release", "source", "submitted")]
     before, rows = contents(*kept), rows_of(course / "grades.csv")
+    marks = rows_of(course / "marks.csv")
     assert {student: row["score"] for student, row in rows.items() if row["score"]} == TOTALS[name]
     if name == "course_of_1.0":
         rows["s003"]["problem"] += ", and it is not a number"
@@ -60,6 +61,9 @@ def test_an_old_course_keeps_its_marks_and_totals(name, options, tmp_path, monke
         monkeypatch.setattr(Examine, "preprocess", None)  # so that running anyone again would show
     regrade(course, *options)
     assert rows_of(course / "grades.csv") == rows and contents(*kept) == before
+    for student, row in rows_of(course / "marks.csv").items():
+        assert marks.pop(student).items() <= row.items()
+    assert not marks and homework("report", course, row["assignment"]) == 0
 
 
 @pytest.mark.slow

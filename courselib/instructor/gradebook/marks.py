@@ -5,6 +5,8 @@ there since is told apart from one changed in the gradebook, and neither undoes 
 keeps each row's earlier versions, so an old copy of the file changes only what was typed in it.
 """
 
+from collections import defaultdict
+from functools import cache, partial
 from itertools import dropwhile, takewhile
 from typing import Any
 
@@ -12,6 +14,7 @@ from nbgrader.api import Comment, Grade, Gradebook, MissingEntry
 from nbgrader.utils import is_task
 
 from courselib.instructor.course import Course
+from courselib.instructor.gradebook.rubric import Rubric, likenesses, read_rubric
 from courselib.instructor.gradebook.spreadsheet import (
     VERSION,
     Row,
@@ -31,6 +34,7 @@ from courselib.messages import name_some
 MARKS = "marks.csv"
 KEY = ["student", "assignment", "question"]
 COLUMNS = [*KEY, "mark", "max_mark", "comment", "answer", "problem"]
+TICK, RUBRIC, FLAG = "tick_lines", "rubric_lines", "answer_flag"  # for questions that have them
 NEEDED = [*KEY, "mark", "comment"]
 STRAY = "not counted: the first three columns match no graded answer"
 STALE = "changed after it was marked"
@@ -50,14 +54,19 @@ def import_marks(course: Course) -> list[str]:
     for row in read_rows(course.root / MARKS, NEEDED):
         if any(row[column].strip() for column in KEY) and rows.setdefault(_key(row), row) != row:
             raise ValueError(f"{MARKS} has two rows for {_key(row)}; delete one.")
+    asked = cache(partial(_question_text, course))
     with course.gradebook() as gradebook:
         for key, row in rows.items():
             questions = _questions(gradebook, row["student"], row["assignment"])
             if row["question"] not in questions:
                 continue  # `export_marks` keeps the row, and says so
             given = course.ledger["marks"].get(key, {})
+            grade, comment = questions[row["question"]]
             try:
-                if not _import_row(row, given, *questions[row["question"]]):
+                if row.get(TICK, "").strip():
+                    text = asked(row["assignment"], grade.notebook.name, grade.name)
+                    row |= _from_ticks(row, given, read_rubric(text, grade.max_score))
+                if not _import_row(row, given, grade, comment):
                     doubtful.append(key)
             except ValueError as error:
                 raise ValueError(f"{MARKS}, row {key}: {error}.") from None
@@ -65,6 +74,26 @@ def import_marks(course: Course) -> list[str]:
     for key in doubtful:
         course.ledger["marks"][key].setdefault("earlier", [["", ""]])  # now the row has a version
     return [DOUBT.format(name_some(doubtful))] if doubtful else []
+
+
+def _from_ticks(row: Row, given: dict[str, Any], rubric: Rubric) -> Row:
+    """The cells as if they had been typed. A mark typed beside the ticks overrules them."""
+    points, comment = rubric.ticked(row[TICK].strip(), _tidy(row["comment"]))
+    versions = [*given.get("earlier", []), [given.get("mark", "")]]
+    as_written = (as_given(row, versions) or versions[0])[0]
+    is_typed = row["mark"].strip() and number(row["mark"]) != number(as_written)
+    return {"mark": row["mark"] if is_typed else show(points), "comment": comment}
+
+
+def _question_text(course: Course, assignment: str, notebook: str, name: str) -> str:
+    """The text that sets a written question: a task's own, or else the cell above the answer."""
+    path = course.folder("source") / assignment / f"{notebook}.ipynb"
+    cells = read_notebook(path).cells if path.exists() else []
+    for above, cell in zip([None, *cells], cells, strict=False):
+        if grade_id(cell) == name:
+            setting = cell if is_task(cell) else above
+            return setting.source if setting and setting.cell_type == "markdown" else ""
+    return ""
 
 
 def _import_row(row: Row, given: dict[str, Any], grade: Grade, comment: Comment) -> bool:
@@ -117,6 +146,7 @@ def export_marks(course: Course, submissions: list[Submission]) -> list[Submissi
     """
     typed = {_key(row): row for row in read_rows(course.root / MARKS, NEEDED)}
     rows, given, waiting = [], dict(course.ledger["marks"]), []
+    by_question: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
     with course.gradebook() as gradebook:
         for submission in submissions:
             questions = _questions(gradebook, submission.student, submission.assignment)
@@ -137,14 +167,30 @@ def export_marks(course: Course, submissions: list[Submission]) -> list[Submissi
                 row["problem"] = "; ".join(submission.problems)
                 row[VERSION] = str(len(entry.get("earlier", [])) or "")
                 rows.append(typed.pop(key, {}) | row)  # with any columns the marker added
+                by_question[submission.assignment, grade.notebook.name, grade.name] += rows[-1:]
                 if submission.graded and awaits_mark(grade):
                     waiting.append(submission)
-    rows += [row | {"problem": STRAY} for row in typed.values() if row["mark"] or row["comment"]]
+    for where, its_rows in by_question.items():
+        _help_the_marker(its_rows, _question_text(course, *where))
+    strays = (row for row in typed.values() if row["mark"] or row["comment"] or row.get(TICK))
+    rows += [row | {"problem": STRAY} for row in strays]
     rows.sort(key=lambda row: (row["assignment"], row["question"], row["student"]))
     write_rows(course, MARKS, COLUMNS, rows)
     course.ledger["marks"] = given
     course.save_ledger()
     return waiting
+
+
+def _help_the_marker(rows: list[Row], question: str) -> None:
+    """Add one question's rubric, an empty cell to tick it in, and flags, to its rows."""
+    rubric = read_rubric(question, float(rows[0]["max_mark"]))
+    alike = likenesses({row["student"]: row["answer"] for row in rows}, question)
+    for row in rows:
+        if rubric.lines:
+            row |= {RUBRIC: str(rubric), TICK: ""}  # any ticks are in the mark and comment by now
+        flags = "; ".join(filter(None, [alike.get(row["student"]), rubric.too_long(row["answer"])]))
+        if flags or FLAG in row or rubric.lines:
+            row[FLAG] = flags
 
 
 def _remember(row: Row, before: dict[str, Any], graded: bool) -> dict[str, Any]:

@@ -120,8 +120,8 @@ def as_given(row: Row, versions: Sequence[T]) -> T | None:
 
 def write_rows(course: Course, name: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
     columns = list(dict.fromkeys([*columns, *(column for row in rows for column in row)]))
-    if not any(row.get(VERSION) for row in rows):
-        columns = [column for column in columns if column != VERSION]
+    columns = [column for column in columns if column != VERSION]
+    columns += [VERSION] * any(row.get(VERSION) for row in rows)
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(guard, columns))

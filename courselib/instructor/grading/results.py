@@ -27,6 +27,7 @@ class Outcome:
     rows: list[Row]  # those of grades.csv
     unmarked: list[Submission]  # once for each written answer that awaits a mark
     notices: list[str]
+    submissions: list[Submission]
 
 
 def write_results(course: Course, submissions: list[Submission]) -> Outcome:
@@ -49,7 +50,7 @@ def write_results(course: Course, submissions: list[Submission]) -> Outcome:
             f"{len(strangers)} submissions have an id that is not their own. If you gave out ids "
             "that the LMS's roster lacks, collect again with --any-id."
         )
-    return Outcome(rows, unmarked, notices)
+    return Outcome(rows, unmarked, notices, submissions)
 
 
 def _apply_lateness(course: Course, gradebook: Gradebook, submission: Submission) -> None:

@@ -75,7 +75,7 @@ class Moodle(Roster):
         if dict(zip(self.header, person.line, strict=True)).get("Grade can be changed") == "No":
             return "locked or overridden in Moodle's gradebook, so Moodle will skip it"
         if grade == 0 and not person.line[column].strip():
-            return "Moodle may skip a 0 where it has no grade, so check it"
+            return "Moodle imports no 0 over an empty grade, so type it in there yourself"
         return ""
 
     def for_import(self, column: int, grades: Mapping[str, str]) -> list[Line]:
