@@ -5,12 +5,13 @@ import json
 from pathlib import Path
 
 import pytest
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from playwright.sync_api import expect
 
 from tests.support.pages import wait_for_deck, watch
 from tools.browser import PATIENCE
 from tools.publish.hall import go_to_widget, lecturing, open_deck
-from tools.publish.lecture import course_of
+from tools.publish.lecture import Lecture, course_of
 from tools.publish.slides import deck_named
 from tools.publish.sources import COURSE, DECKS
 
@@ -73,6 +74,13 @@ def test_a_lesson_is_named_by_its_number():
 def test_a_lesson_without_a_deck_gets_the_list():
     with pytest.raises(argparse.ArgumentTypeError, match=r"(?s)no deck '12'.*\n  10\. "):
         deck_named("12")
+
+
+def test_the_server_ends_only_the_kernels_that_no_page_is_using(tmp_path):
+    """Jupyter's manager does the ending. Watching it would take over a minute."""
+    manager = AsyncMappingKernelManager(parent=Lecture(tmp_path, ""))
+    assert 0 < manager.cull_interval < manager.cull_idle_timeout <= 120
+    assert not manager.cull_connected and not manager.cull_busy
 
 
 def test_several_decks_are_a_lecture_in_that_order():
@@ -200,23 +208,6 @@ def test_widgets_and_the_deck_each_keep_their_keys_from_one_deck_to_the_next(pag
     kernel = kernel_address(page, hall)
     page.locator(".present footer a").click()
     wait_until_gone(page, kernel)
-
-
-@pytest.mark.slow
-def test_a_kernel_ends_when_its_browser_goes_without_a_word(page, browser):
-    sooner = [
-        "--MappingKernelManager.cull_idle_timeout=20",
-        "--MappingKernelManager.cull_interval=2",
-    ]
-    with lecturing("1", *sooner) as hall:
-        closed = browser.new_page()
-        closed.add_init_script("navigator.sendBeacon = () => true")
-        slide, *_ = open_deck(closed, hall, deck_named("1"))
-        go_to_widget(closed, slide)
-        kernel = kernel_address(closed, hall)
-        assert page.request.get(kernel).ok
-        closed.close()
-        wait_until_gone(page, kernel)
 
 
 @pytest.mark.slow

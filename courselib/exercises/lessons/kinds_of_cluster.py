@@ -103,14 +103,15 @@ EXERCISES = [
         worked=Worked(
             in_b / (in_a + in_b),
             View(
-                f"The heights are 0.05 × 0.8 = {in_a:.2f} for A, and 0.3 × 0.2 = {in_b:.2f} for B.",
+                f"Weighted: 0.05 × 0.8 = {in_a:.2f} for A, and 0.3 × 0.2 = {in_b:.2f} for B.",
                 Math(f"r = [{in_b:.2f} // {in_a:.2f} + {in_b:.2f}] = {in_b / (in_a + in_b):.1f}"),
             ),
             {
                 "That leaves out the weights. A is four times as common as B.": 0.3 / (0.05 + 0.3),
-                "That is B's height. Divide it by the sum of both heights.": in_b,
+                "That is B's weighted density. Divide it by the sum of both.": in_b,
                 "That is A's responsibility.": in_a / (in_a + in_b),
-                "That divides by A's height alone. Divide by the sum of both.": in_b / in_a,
+                "That divides by A's weighted density alone. Divide by the sum of both.": in_b
+                / in_a,
             },
         ),
         hints=[

@@ -61,6 +61,11 @@ def cut(points, method, k):
 def quoted():
     birds, species = penguins()
     yield f"{len(birds)} penguins"
+    first_split, last = 1 / (8 - 3), 1 / 2  # the steps between the clusters, and within them
+    yield f"at the density {first_split}"
+    yield f"At {first_split} it splits"
+    yield f"until {last}"
+    yield f"centroid 0.5, so the SSE rises by $0.5^2 + 0.5^2 = {cl.sse([0, 1], [0, 0]):g}$"
     yield "{}, {} and {}".format(*sorted(np.bincount(cut(birds, "single", 3))[1:], reverse=True))
     yield f"the index is {ari(species, cut(birds, 'average', 4)):.2f}"
 
@@ -99,7 +104,7 @@ def test_ward_misses_stripes_and_moons_and_has_long_lines_on_noise(seed):
     shapes = lesson().make_shapes(seed)
     for shape in ["stripes", "moons"]:
         assert ari(lesson().groups, cut(shapes[shape], "ward", 2)) < 0.8
-    heights = linkage(shapes["noise"], "ward")[::-1, 2]
+    heights = linkage(shapes["square"], "ward")[::-1, 2]
     assert heights[0] > 2.5 * heights[5]
 
 
@@ -123,7 +128,7 @@ def test_each_method_finds_the_shapes_that_it_assumes(seed):
     points, found = results("stripes", seed)
     from_middle = abs(points[:, 0])
     assert from_middle[found["HDBSCAN"] == -1].mean() > 1.5 * from_middle.mean()
-    assert all(len(set(labels) - {-1}) >= 2 for labels in results("noise", seed)[1].values())
+    assert all(len(set(labels) - {-1}) >= 2 for labels in results("square", seed)[1].values())
 
 
 @slow
@@ -151,7 +156,7 @@ def test_on_other_stripes_too_the_silhouette_prefers_single_linkage(seed):
 def test_what_the_widget_shows_on_the_stripes_and_on_noise():
     assert winners(scores("stripes")) == ["single linkage", "mixture", "HDBSCAN"]
     assert np.bincount(results("stripes", 0)[1]["single linkage"]).min() == 1
-    assert winners(scores("noise")) == ["k-means", "mixture", "HDBSCAN"]
+    assert winners(scores("square")) == ["k-means", "mixture", "HDBSCAN"]
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=slow) for s in SEEDS[1:])])
@@ -212,7 +217,7 @@ def test_the_mixture_is_sure_and_wrong_and_dropping_points_flatters(seed):
     wrong = differs if differs.mean() < 0.5 else ~differs
     assert (mixture.predict_proba(shapes["moons"]).max(axis=1)[wrong] >= 0.9).any()
 
-    square, model = shapes["noise"], clone(lesson().methods["k-means"]).fit(shapes["noise"])
+    square, model = shapes["square"], clone(lesson().methods["k-means"]).fit(shapes["square"])
     to_centre = model.transform(square).min(axis=1)
     kept = to_centre < np.median(to_centre)
     whole = silhouette_score(square, model.labels_)

@@ -40,7 +40,7 @@ def quoted():
     yield f"among our {len(start().customers)} customers"
     yield "$p < 10^{-85}$"
     yield f"`{p:.0e}` is Python for ${f'{p:.0e}'[0]} \\times 10^{{{ceil(log10(p)) - 1}}}$"
-    yield "$p \\le 0.05$, on about 5 in 100"
+    yield "$p \\le 0.05$ on about 5 in 100"
     on_visits = start().t_test(start().customers["visits"], start().types).pvalue
     yield f"It is below {10 ** ceil(log10(on_visits))}"
     yield "`rounds=60`"
