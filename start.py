@@ -25,18 +25,31 @@ def install(extra: str) -> None:
     """Install the course, or an extra of pyproject.toml, unless that has been done."""
     done = VENV / f"has-{extra}"
     changed = max((ROOT / name).stat().st_mtime for name in ["pyproject.toml", "constraints.txt"])
-    if done.exists() and done.stat().st_mtime >= changed and PYTHON.exists():
+    has_moved = _has_moved()
+    if done.exists() and done.stat().st_mtime >= changed and PYTHON.exists() and not has_moved:
         return
-    print("Installing into .venv; the first time, this takes a few minutes.", flush=True)
-    is_new = not VENV.exists()
+    is_new, extras, again = not VENV.exists(), {extra}, []
+    if has_moved:  # every command in .venv names the folder in which it was installed
+        print("This folder has moved, so .venv is being installed again.", flush=True)
+        extras |= {stamp.name[len("has-") :] for stamp in VENV.glob("has-*")}
+        again = ["--force-reinstall", "pip"]
+    else:
+        print("Installing into .venv; the first time, this takes a few minutes.", flush=True)
+    named = ",".join(sorted(extras - {"course"}))
     try:
         _make_venv()
-        _install_wheels("." if extra == "course" else f".[{extra}]")
+        _install_wheels(f".[{named}]" if named else ".", *again)
     except BaseException:
         if is_new:  # so that the next try can be with another Python
             shutil.rmtree(VENV, ignore_errors=True)
         raise
     done.touch()
+
+
+def _has_moved() -> bool:
+    places = ["lib/python*/site-packages", "Lib/site-packages"]
+    links = [link for place in places for link in VENV.glob(f"{place}/*courselib*.pth")]
+    return any(Path(link.read_text("utf-8").strip()).resolve() != ROOT for link in links)
 
 
 def _make_venv() -> None:
@@ -48,8 +61,8 @@ def _make_venv() -> None:
         sys.exit("Python could not make the folder .venv, for the reason above.")
 
 
-def _install_wheels(what: str) -> None:
-    command = ["install", "--quiet", *WHEELS_ONLY, "--editable", what]
+def _install_wheels(what: str, *more: str) -> None:
+    command = ["install", "--quiet", *WHEELS_ONLY, "--editable", what, *more]
     if _pip(*command, "--constraint", "constraints.txt").returncode == 0:
         return
     print("The tested versions could not be installed here. Trying others.", flush=True)

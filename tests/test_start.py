@@ -46,6 +46,19 @@ def test_it_installs_once_and_again_when_the_pins_change(pip, tmp_path):
     assert len(pip.installs) == 2
 
 
+def test_a_folder_that_has_moved_is_installed_again_with_its_extras(pip, tmp_path):
+    start.install("course")
+    start.install("homework")
+    link = start.VENV / "lib/python3.11/site-packages/_courselib.pth"
+    link.parent.mkdir(parents=True)
+    link.write_text(str(tmp_path), encoding="utf-8")
+    start.install("course")
+    assert len(pip.installs) == 2
+    link.write_text(str(tmp_path.with_name("before")), encoding="utf-8")
+    start.install("course")
+    assert {"--force-reinstall", ".[homework]"} <= set(pip.installs[2])
+
+
 def test_where_the_pins_have_no_wheels_other_wheels_are_taken(pip):
     pip.refuses = lambda arguments: "constraints.txt" in arguments
     start.install("homework")

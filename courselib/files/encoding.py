@@ -37,7 +37,7 @@ def decode_quietly(content: bytes, encoding: str | None) -> tuple[str, str | Non
     except UnicodeError:
         raise ValueError(f"it is not valid {name} text. Save it as UTF-8.") from None
     if text is None or CONTROL_CHARACTER.search(text):
-        raise ValueError("it is not a text file, or it is damaged.")
+        raise ValueError("it is not a text file, or it is damaged, or its encoding must be named.")
     is_certain = encoding or str(name).lower().startswith(("ascii", "utf"))
     return text.replace("\ufeff", ""), None if is_certain else name
 

@@ -19,15 +19,13 @@ def pair_counts(classes: list[Label], clusters: list[Label]) -> tuple[int, int, 
 def pairwise_precision(classes: list[Label], clusters: list[Label]) -> float:
     """Of the pairs that share a cluster, the share that also share a class."""
     tp, fp, _fn, _tn = pair_counts(classes, clusters)
-    same_cluster = tp + fp
-    return tp / same_cluster
+    return tp / (tp + fp)
 
 
 def pairwise_recall(classes: list[Label], clusters: list[Label]) -> float:
     """Of the pairs that share a class, the share that also share a cluster."""
     tp, _fp, fn, _tn = pair_counts(classes, clusters)
-    same_class = tp + fn
-    return tp / same_class
+    return tp / (tp + fn)
 
 
 def pairwise_f(classes: list[Label], clusters: list[Label]) -> float:
@@ -39,16 +37,13 @@ def pairwise_f(classes: list[Label], clusters: list[Label]) -> float:
 
 def fowlkes_mallows(classes: list[Label], clusters: list[Label]) -> float:
     """The geometric mean of pairwise precision and recall."""
-    p = pairwise_precision(classes, clusters)
-    r = pairwise_recall(classes, clusters)
-    return sqrt(p * r)
+    return sqrt(pairwise_precision(classes, clusters) * pairwise_recall(classes, clusters))
 
 
 def rand(classes: list[Label], clusters: list[Label]) -> float:
     """The share of pairs on which the clusters and the classes agree: together, or apart."""
     tp, fp, fn, tn = pair_counts(classes, clusters)
-    agreed = tp + tn
-    return agreed / (tp + fp + fn + tn)
+    return (tp + tn) / (tp + fp + fn + tn)
 
 
 def adjusted_rand(classes: list[Label], clusters: list[Label]) -> float:

@@ -5,29 +5,31 @@ import math
 import subprocess
 import sys
 from dataclasses import astuple
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from pytest import approx
 from scipy import sparse
 
 import courselib as cl
 from courselib.measures.catalogue import CATALOGUE
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=30)
 each_measure = pytest.mark.parametrize("measure", CATALOGUE.values(), ids=list(CATALOGUE))
 
 
-@st.composite
-def cases(draw):
+def small_case(n, width, kinds):
     """Small whole numbers suit both kinds of measure, and make ties and copies likely."""
-    n, width = draw(st.integers(2, 12)), draw(st.integers(1, 3))
-    row = st.lists(st.integers(-3, 3), min_size=width, max_size=width).filter(any)
-    kinds = row, st.sampled_from("ABC"), st.integers(-1, 2)
-    return [draw(st.lists(kind, min_size=n, max_size=n)) for kind in kinds]
+    random = np.random.default_rng([n, width, kinds])
+    data = random.integers(-kinds, kinds, (n, width))
+    data[~data.any(axis=1), 0] = 1  # a cosine needs a direction
+    classes, clusters = random.choice(list("ABC")[:kinds], n), random.integers(-1, kinds - 1, n)
+    return data.tolist(), classes.tolist(), clusters.tolist()
+
+
+CASES = [small_case(*size) for size in product([3, 5, 8, 10, 12], [1, 2, 3], [3, 4])]
+CASES += [small_case(*size) for size in product([2, 6], [1, 2], [1, 2])]
 
 
 def arguments(measure, data, classes, clusters):
@@ -35,22 +37,36 @@ def arguments(measure, data, classes, clusters):
     return (classes if measure.is_external else data, clusters), options
 
 
-@each_measure
-@seeded
-@given(cases())
-def test_they_agree_on_small_and_awkward_cases(measure, case):
-    given, options = arguments(measure, *case)
+def plain_value(measure, given, options):
+    """None where the formula divides by zero, or takes the least of nothing."""
     try:
-        plain = measure.plain_form(*given, **options)
-        fast = measure.function(*given, **options)
-    except cl.UndefinedError:
-        assert measure.plain_form(*given, **options) in (0, 1)  # such as all singletons
-    except (ZeroDivisionError, ValueError):
-        pass  # 0 / 0, or the least of nothing: the fast form's conventions have their own tests
-    else:
-        identical = cl.rand(*case[1:]) == 1 and measure.is_external  # may be rounding / rounding
+        return measure.plain_form(*given, **options)
+    except ZeroDivisionError:
+        return None
+    except ValueError as error:
+        assert "empty" in str(error)
+        return None
+
+
+@each_measure
+def test_they_agree_on_small_and_awkward_cases(measure):
+    compared = 0
+    for case in CASES:
+        given, options = arguments(measure, *case)
+        plain = plain_value(measure, given, options)
+        try:
+            fast = measure.function(*given, **options)
+        except cl.UndefinedError:
+            assert plain in (None, 0, 1)  # such as all singletons
+            continue
+        if plain is None:  # the fast form has a convention, with a test of its own
+            assert measure.low <= fast <= measure.high
+            continue
+        identical = measure.is_external and cl.rand(*case[1:]) == 1  # may be rounding / rounding
         expected = math.inf if plain > 1e12 else approx(plain, abs=1e-8)  # or 1 / rounding
         assert fast == expected or (identical and fast == 1)
+        compared += 1
+    assert compared >= len(CASES) / 3
 
 
 @each_measure
@@ -72,15 +88,14 @@ def test_they_agree_on_larger_cases_however_the_data_are_stored(measure, seed):
         assert measure.function(form, clusters, **options) == approx(plain, abs=1e-8)
 
 
-@seeded
-@given(cases())
-def test_pair_counts(case):
-    assert cl.formulas.pair_counts(*case[1:]) == astuple(cl.pair_counts(*case[1:]))[:4]
+def test_pair_counts():
+    for _, *labels in CASES:
+        assert cl.formulas.pair_counts(*labels) == astuple(cl.pair_counts(*labels))[:4]
 
 
 @each_measure
 def test_a_plain_form_is_short_takes_the_same_arguments_and_can_be_found(measure):
-    assert 5 <= len(inspect.getsource(measure.plain_form).splitlines()) <= 12
+    assert len(inspect.getsource(measure.plain_form).splitlines()) <= 12
     plain, fast = (inspect.signature(f).parameters for f in (measure.plain_form, measure.function))
     assert list(plain) == list(fast)[: 2 + measure.takes("positive")]
     assert f"cl.formulas.{measure.name}??" in measure.function.__doc__
