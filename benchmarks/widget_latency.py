@@ -1,4 +1,4 @@
-"""From the hand letting go to the new scores on the screen: the board beside `interact`.
+"""The board beside `interact`: its first paint, and from the hand letting go to the new scores.
 
 Usage: python -m benchmarks.widget_latency
 
@@ -15,7 +15,7 @@ from playwright.sync_api import Page
 
 from tools.browser import PATIENCE, centre, chromium, drag, jupyter_lab
 
-ROUNDS, WARM_UP, TARGET = 30, 3, 5
+ROUNDS, WARM_UP, TARGET, KERNELS = 30, 3, 5, 3
 
 SET_UP = """\
 import matplotlib.pyplot as plt
@@ -47,6 +47,26 @@ STOPWATCH = """([selector, property]) => {
         requestAnimationFrame(frame);
     }, { once: true, capture: true }));
 }"""
+# From running a cell, whose imports are done, to the first frame that has its widget ready for use.
+FIRST_PAINT = """async ([at, selector]) => {
+    const { content, sessionContext } = jupyterapp.shell.currentWidget;
+    const cell = content.widgets[at], began = performance.now();
+    await cell.constructor.execute(cell, sessionContext);
+    do await new Promise(requestAnimationFrame); while (!cell.node.querySelector(selector));
+    await new Promise((finish) => setTimeout(finish));
+    return performance.now() - began;
+}"""
+READY = [[1, ".cl-widget:not(.cl-starting) .cl-card"], [2, ".widget-interact img"]]
+
+
+def first_paints(page: Page) -> list[float]:
+    """Each in a new kernel, since the first widget of a session is the slowest."""
+    times = []
+    for cell in READY:
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        page.evaluate(FIRST_PAINT, [0, ".jp-InputArea"])
+        times.append(page.evaluate(FIRST_PAINT, cell))
+    return times
 
 
 def drop_card(page: Page, cluster: str) -> float:
@@ -79,12 +99,20 @@ def main() -> int:
             for action, laps in times.items():
                 laps.append(action(page, "AB"[turn % 2]))
                 page.wait_for_timeout(300)  # let the last animation end
+        paints = [first_paints(page) for _ in range(KERNELS)]
+    first = map(median, zip(*paints, strict=True))
+    report(f"Median of {KERNELS} new kernels, from running the cell to its first paint", *first)
     board, usual = (median(laps[WARM_UP:]) for laps in times.values())
-    print(f"Median of {ROUNDS} moves, from release to repainted scores")
+    report(f"Median of {ROUNDS} moves, from release to repainted scores", board, usual)
+    print(f"  target                    {TARGET:6.1f}")
+    return int(usual / board < TARGET)
+
+
+def report(heading: str, board: float, usual: float) -> None:
+    print(heading)
     print(f"  ClusterBoard              {board:6.0f} ms")
     print(f"  interact with matplotlib  {usual:6.0f} ms")
-    print(f"  ratio                     {usual / board:6.1f} (target: at least {TARGET})")
-    return int(usual / board < TARGET)
+    print(f"  ratio                     {usual / board:6.1f}")
 
 
 if __name__ == "__main__":

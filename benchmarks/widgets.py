@@ -1,4 +1,4 @@
-"""The board's latency in a real browser, as a section of the report."""
+"""The board's first paint and its latency in a real browser, as a section of the report."""
 
 import subprocess
 import sys

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,6 +46,14 @@ def chromium() -> Iterator[Browser]:
             yield browser
         finally:
             browser.close()
+
+
+def processor_clock(browser: Browser) -> Callable[[], float]:
+    """A function that gives the seconds that all the browser's processes have used."""
+    session = browser.new_browser_cdp_session()
+    return lambda: sum(
+        process["cpuTime"] for process in session.send("SystemInfo.getProcessInfo")["processInfo"]
+    )
 
 
 def record_outside_requests(page: Page) -> list[str]:

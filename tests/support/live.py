@@ -1,7 +1,10 @@
 """Driving the live site: in Node for its text, and in Chromium as a reader does."""
 
 import json
+import os
 import re
+import subprocess
+import sys
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -13,6 +16,27 @@ from tools.publish.live.node import run_in_pyodide
 from tools.publish.sources import ROOT
 
 WAIT = 5 * PATIENCE * 1000  # milliseconds; Python starts slowly on a busy machine
+PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+
+
+def python(*arguments):
+    command = [sys.executable, "-X", "utf8", *arguments]
+    env = os.environ | {"CHROMIUM": "no browser"}  # the slides' fit has its own test
+    done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def swipe(card, cluster):
+    """Carry a card sideways into a cluster, with a finger."""
+    box, across = card.bounding_box(), cluster.bounding_box()["x"] + 20
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    finger = card.page.context.new_cdp_session(card.page)
+    path = [(x, y), (x, y - 20), (x, y - 40), (across, y - 40)]
+    for kind, point in zip(["touchStart", *["touchMove"] * 3], path, strict=True):
+        touches = [dict(zip("xy", point, strict=True))]
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 def call_in_pyodide(runtime, call, work):
@@ -112,7 +136,8 @@ class Reader:
         """The contents of those under My files whose whole names match, by name."""
         found = {}
         with self.my_files() as rows:
-            for row in rows.filter(has=self.page.get_by_text(re.compile(f"^{pattern}$"))).all():
+            named = self.page.get_by_title(re.compile(f"^{pattern}$"))
+            for row in rows.filter(has=named).all():
                 with self.page.expect_download() as download:
                     row.get_by_role("button", name="Download").click()
                 found[download.value.suggested_filename] = download.value.path().read_bytes()

@@ -15,6 +15,7 @@ from tests.support.widget_notebook import (
     SET_UP,
     card,
     cluster,
+    press,
     score,
     use,
     widget,
@@ -134,3 +135,26 @@ def test_saved_widgets_come_back_as_they_were_left(page, lab, home):
     assert (len(second), len(second.keys() & first.keys())) == (len(CELLS), len(CELLS) - 1)
     command(page, "notebook:clear-all-cell-outputs")
     assert save(page, path) == {}
+
+
+def test_a_board_keeps_its_moves_through_run_all_until_it_is_reset(page, lab):
+    report = 'print("Music is in", board.clusters["Music"])'
+    path = lab.folder / lab.write("moves.ipynb", SET_UP, CELLS["board"], report)
+    lab.run(page, path.name)
+    board = page.locator(LIVE)
+    drag(card(board, "Music"), centre(cluster(board, "A")))
+    expect(score(board, "accuracy")).to_have_text("0.9500")
+    save(page, path)
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    page.goto("about:blank")
+
+    lab.run(page, path.name)
+    expect(page.get_by_text("Music is in A")).to_be_visible()
+    expect(card(cluster(board, "A"), "Music")).to_be_visible()
+    press(board, "Reset")
+    expect(score(board, "accuracy")).to_have_text("1.0000")
+    expect(board.locator(".cl-status")).to_contain_text("Back at the start")
+    save(page, path)
+    assert "courselib_boards" not in nbformat.read(path, 4).cells[1].metadata
+    command(page, "notebook:run-all-cells")
+    expect(page.get_by_text("Music is in B")).to_be_visible()

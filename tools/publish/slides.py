@@ -16,6 +16,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from tools.publish import fit
 from tools.publish.course import LESSON_FILES, Course, is_named
+from tools.publish.live.cells import as_data, code_cells
 from tools.publish.references import check_lessons
 from tools.publish.sources import (
     COURSE,
@@ -39,9 +40,14 @@ _jinja = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
 
 
 def build(
-    folder: Path, decks: Sequence[Path] = DECKS, *, live: bool = False, course: Course = COURSE
+    folder: Path,
+    decks: Sequence[Path] = DECKS,
+    *,
+    live: bool = False,
+    on_site: bool = False,
+    course: Course = COURSE,
 ) -> None:
-    """With `live`, the decks ask the lecture's server for their widgets."""
+    """The widgets come from the lecture's server with `live`, or the site's Python `on_site`."""
     _copy_assets(folder / "assets")
     titles = {}
     for deck, following in zip(decks, [*decks[1:], None], strict=False):
@@ -49,9 +55,12 @@ def build(
         warn(_open_votes(deck, slides))
         onward = _onward(slides[-1], decks) or (following and page_of(following))
         page = _jinja.get_template("deck.html.j2").render(
-            slides=slides, course=course, lesson=quote(deck.stem), onward=onward, live=live
-        )
+            slides=slides, course=course, lesson=quote(deck.stem), onward=onward,
+            live=live, on_site=on_site,
+        )  # fmt: skip
         _write(folder / f"{deck.stem}.html", page)
+        if on_site:
+            _write(folder / "widgets" / f"{deck.stem}.html", _widgets_page(deck, page))
         # From a disk, a page may not fetch another, but it may load a script. See onward.js.
         script = f"document.currentScript.page = {json.dumps(page)};"
         _write(folder / "assets" / "decks" / f"{deck.stem}.html.js", script)
@@ -98,6 +107,14 @@ def _onward(last: Slide, decks: Sequence[Path]) -> str | None:
         if str(link.previous_sibling).endswith("Next: ") and link["href"] in map(page_of, decks):
             return link["href"]
     return None
+
+
+def _widgets_page(deck: Path, page: str) -> str:
+    places = BeautifulSoup(page, "html.parser").select(".widget[data-cell]")
+    return _jinja.get_template("widgets.html.j2").render(
+        shown=dict.fromkeys(place["data-cell"] for place in places),
+        cells=[as_data(cell) for cell in code_cells(read(lesson_of(deck)))],
+    )
 
 
 def _open_votes(deck: Path, slides: list[Slide]) -> list[str]:

@@ -1,4 +1,4 @@
-"""In Firefox or WebKit: open a lesson on the live site, run it, drag a card, reload, find the work.
+"""In Firefox or WebKit: wake lesson 1's board, drag a card, answer, reload, and find the work.
 
 Usage: python -m tools.trials.browsers {firefox,webkit} SITE, where SITE hosts its own Pyodide.
 docs/site.md says what to install.
@@ -11,19 +11,17 @@ from pathlib import Path
 from typing import Any
 
 from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tools.publish.live.server import serve
-from tools.publish.sources import LESSONS, read
+from tools.publish.sources import LESSONS
 
 PATIENCE = 900  # seconds
-STATUS = "document.querySelector('#course-bar [role=status]')?.textContent ?? ''"
-CARDS = (
-    "[...document.querySelector('.cl-widget:has(.cl-card)')?.querySelectorAll('.cl-card') ?? []]"
-)
-# WebDriver passes over the warning about unsaved changes, so a reload must wait for this.
-SAVED = "!jupyterapp.shell.currentWidget.context.model.dirty"
+CARDS = "[...document.querySelectorAll('.cl-widget:not(.cl-starting) .cl-card')]"
+FIELD = "document.querySelector('[data-exercise] input')"
+EDITOR = "document.querySelector('[data-cell=your-own] .CodeMirror').CodeMirror"
 
 
 def firefox() -> webdriver.Remote:
@@ -51,18 +49,20 @@ def try_a_lesson(driver: webdriver.Remote, site: str) -> None:
     def cards() -> list[str]:
         return value(f"{CARDS}.map(card => card.textContent)")
 
-    lesson, board = next(
-        (path, cell)
-        for path in LESSONS
-        for cell in read(path).cells
-        if cell.cell_type == "code" and "ClusterBoard(" in cell.source
-    )
-    driver.get(f"{site}/live/notebooks/index.html?path={lesson.name}&run={board.id}")
-    wait(lambda: cards() and value(STATUS).startswith("Ready"), "The lesson runs to its board")
+    def wake() -> None:
+        wait(lambda: value("document.querySelector('.live .settled')"), "The page is ready")
+        value("document.querySelector('[data-widget] button').focus()")
+        ActionChains(driver).send_keys(Keys.ENTER).perform()
+        wait(cards, "The board is live")
+
+    def shown(cell: str) -> str:
+        return value(f"document.querySelector('{cell} > .fresh').textContent")
+
+    driver.get(f"{site}/notebooks/{LESSONS[0].stem}.html")
+    wake()
     at_first = cards()
 
     # By coordinates, since in WebKit the handles of elements go stale.
-    value("dispatchEvent(new Event('wheel'))")  # the reader takes over the scrolling
     value(f"{CARDS}[0].scrollIntoView({{ block: 'center' }})")
     first, *_, last = value(f"{CARDS}.map(card => card.getBoundingClientRect().toJSON())")
     mouse = ActionBuilder(driver)
@@ -71,11 +71,22 @@ def try_a_lesson(driver: webdriver.Remote, site: str) -> None:
         mouse.pointer_action.move_to_location(int(x), int(first["y"] + 9))
     mouse.pointer_action.pointer_up()
     mouse.perform()
-    wait(lambda: cards()[0] != at_first[0] and value(SAVED), "A card is dragged, and saved")
+    wait(lambda: cards()[0] != at_first[0], "A card is dragged")
     left = cards()
 
+    value(f"{FIELD}.focus()")
+    ActionChains(driver).send_keys("12345", Keys.ENTER).perform()
+    wait(lambda: "Not yet" in shown("[data-exercise]"), "An answer is checked")
+    value(f"{EDITOR}.focus()")
+    keys = ActionChains(driver).send_keys("d.tfidf.size")
+    keys.key_down(Keys.SHIFT).send_keys(Keys.ENTER).key_up(Keys.SHIFT).perform()
+    wait(lambda: shown("[data-cell=your-own]") == "120", "Typed code runs")
+
     driver.refresh()
-    wait(lambda: cards() == left, "After a reload, the board is as it was left")
+    wake()
+    kept = [left, "12345", "d.tfidf.size"]
+    found = [cards(), value(f"{FIELD}.value"), value(f"{EDITOR}.getValue()")]
+    wait(lambda: found == kept, "After a reload, all is as it was left")
 
 
 if __name__ == "__main__":

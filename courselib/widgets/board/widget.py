@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import traitlets
 
-from courselib.datasets.departments import load_departments
 from courselib.labels import Labels, read_labels
 from courselib.messages import name_some
 from courselib.score import Score
@@ -60,7 +59,7 @@ class ClusterBoard(Instrument[DrawnBoard]):
 
         start = Arrangement.of(table, groups)
         judges, notes = appoint(measures, table, actual)
-        textbook = load_departments().classes if chapter.is_departments(table) else None
+        textbook = chapter.departments().classes if chapter.is_departments(table) else None
         setting = Setting(
             table.documents, Deck(table, actual), judges, notes, start,
             presets=_presets(table, actual, presets),

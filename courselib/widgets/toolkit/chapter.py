@@ -1,5 +1,6 @@
 """What the widgets offer by themselves when the data are the chapter's 20 pages."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -20,10 +21,12 @@ K_MEANS_STARTS = {
     "k = 4, ending as in the book": "43221441142243424142",
 }
 
+departments = cache(load_departments)  # never changed, and a board asks several times as it starts
+
 
 def is_departments(table: Table) -> bool:
     """Whether this is the binary or the TF-IDF table, as loaded."""
-    d = load_departments()
+    d = departments()
     return (
         d.binary.index.equals(table.documents)
         and d.binary.columns.equals(table.columns)
@@ -37,7 +40,7 @@ def cut_name(nodes: tuple[int, ...]) -> str:
 
 def clusterings() -> dict[str, Any]:
     """Every clustering that the slides score, by name."""
-    d = load_departments()
+    d = departments()
     tree = agglomerate(d.tfidf)
     return {
         "Classes A and B": d.classes,

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tests.support.live import WAIT, Reader, new_reader
 from tools.publish.live import pins
 from tools.publish.live.server import serve
+from tools.publish.sources import LESSONS
 
 pytestmark = pytest.mark.slow
 NAME, MINE = "trial.ipynb", "mine = 'Zoë’s answer'"
@@ -42,10 +43,14 @@ def published(live):
     before = index.read_bytes()
     listing = json.loads(before)
     listing["content"].append(listing["content"][0] | {"name": NAME, "path": NAME})
+    listed = live / "bar" / "published.json"
+    names = listed.read_bytes()
+    listed.write_text(json.dumps([*json.loads(names), NAME]), encoding="utf-8")
     index.write_text(json.dumps(listing), encoding="utf-8")
     lesson.write_text(notebook_of("first = 1"), encoding="utf-8")
     yield lesson
     index.write_bytes(before)
+    listed.write_bytes(names)
     lesson.unlink()
 
 
@@ -145,3 +150,19 @@ def test_an_upload_keeps_its_bytes_and_overwrites_nothing(reader):
     reader.wait_until_saved()
     assert reader.sources() == ["from_home = 1"]
     assert all(MINE in copy for copy in reader.copies_of(NAME)) and reader.copies_of(NAME)
+
+
+def test_a_second_download_of_a_lesson_goes_back_as_that_lesson(reader):
+    reader.upload(NAME.replace(".", " (1)."), notebook_of("from_home = 1").encode())
+    reader.is_told("Your earlier work is kept")
+    reader.wait_until_saved()
+    assert reader.sources() == ["from_home = 1"]
+    reader.upload("notes (1).ipynb", notebook_of("notes = 1").encode())
+    reader.is_told("Open notes (1).ipynb")
+
+    with reader.my_files() as rows:
+        names = rows.locator("td:first-child").all_text_contents()
+    lessons = [lesson.name for lesson in LESSONS]
+    assert [name for name in names if name in lessons] == lessons
+    assert names[0] == "notes (1).ipynb"
+    assert names[-1].startswith(f"{NAME}Kept before an upload on ")

@@ -2,26 +2,21 @@
 
 import csv
 import json
-import os
 import re
-import subprocess
-import sys
 import tarfile
 import zipfile
 import zlib
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from tests.support.lessons import code_cells, read
-from tests.support.live import WAIT, new_reader, texts_in_pyodide
+from tests.support.live import PHONE, WAIT, new_reader, python, swipe, texts_in_pyodide
 from tools.browser import centre, drag
 from tools.publish.live import pins
 from tools.publish.live.node import run_in_pyodide
 from tools.publish.live.runtime import read_listing
-from tools.publish.live.server import serve
 from tools.publish.sources import LESSONS, ROOT
 
 pytestmark = pytest.mark.slow
@@ -34,8 +29,8 @@ for topic in {TOPICS}:
     for student in ["s001", "Zoë 7", "20260042"]:
         print(Sheet(topic, student, seed="spring")._table.to_csv(lineterminator=";"))
 """
+ENDLESS = 'while True: print("round")'
 SOURCE = "import inspect, courselib; print(inspect.getsource(courselib.mdl))"
-PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 BOARD = """
 import courselib as cl, courselib.widgets
 d = cl.load_departments()
@@ -55,28 +50,6 @@ files = [path for path in root.rglob("*") if path.is_file()]
 sums = {str(path.relative_to(root)): zlib.crc32(path.read_bytes()) for path in files}
 pathlib.Path("/exchange/sums.json").write_text(json.dumps(sums))
 """
-
-
-def python(*arguments):
-    command = [sys.executable, "-X", "utf8", *arguments]
-    env = os.environ | {"CHROMIUM": "no browser"}  # the slides' fit has its own test
-    done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-@pytest.fixture(scope="module")
-def course(pyodide, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("course")
-    python("-m", "courselib", "homework", "init", folder)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def hosted(pyodide, course, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("pages") / "clustering"
-    python("-m", "tools.publish.site", folder, "--pyodide", pyodide, "--homework", course)
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -138,12 +111,6 @@ def test_the_browser_unpacks_what_tarfile_does(hosted, tmp_path):
 
 
 @pytest.fixture
-def served(hosted):
-    with serve(hosted) as running:
-        yield running
-
-
-@pytest.fixture
 def reader(browser, served):
     with new_reader(browser, served) as one:
         yield one
@@ -154,13 +121,11 @@ def test_a_student_s_first_day_and_second(reader, served, hosted):
     page = reader.page
     lesson = next(path for path in LESSONS if "ClusterBoard(" in path.read_text(encoding="utf-8"))
     page.goto(f"{served.url}/notebooks/{lesson.stem}.html")
-    assert not [path for path in served.sent if "live" in path.parts]
+    promised = int(re.search(r"(\d+) MB", page.locator("a.run").inner_text())[1])
+    cell = page.locator("[data-widget]").first.get_attribute("data-widget")
+    address = f"{served.url}/live/notebooks/index.html?path={lesson.name}&run={cell}"
     served.sent.clear()
-
-    link = page.locator("div.cell", has_text="ClusterBoard(").first.locator("a.run")
-    promised = int(re.search(r"(\d+) MB", link.inner_text())[1])
-    address = link.evaluate("link => link.href")
-    link.click()
+    page.goto(address)
     expect(reader.status).to_contain_text("Read on meanwhile", timeout=WAIT)
     expect(page.locator(".jp-Notebook h1")).to_be_attached(timeout=WAIT)
     board = page.locator(".cl-widget:has(.cl-card)").first
@@ -199,16 +164,11 @@ def test_a_student_s_first_day_and_second(reader, served, hosted):
 
     reader.wait_until_saved()
     page.goto(address)  # the next day, by the link that runs the board's cell
-    reader.is_told("Your widgets are as you left them")
-    expect(cards).to_have_text(left, timeout=WAIT)
+    expect(board).to_contain_text("As you left it", timeout=WAIT)
+    expect(cards).to_have_text(left)
     assert own in reader.sources()
-    reader.press("Run the cells down to here")
-    reader.is_told("The notebook as you left it is kept")
-    expect(cards).to_have_text(at_first, timeout=WAIT)
-    (copy,) = map(json.loads, reader.copies_of(lesson.name))
-    stored = copy["metadata"]["widgets"]["application/vnd.jupyter.widget-state+json"]["state"]
-    pages = [BeautifulSoup(one["state"]["_html"], "html.parser") for one in stored.values()]
-    assert left in [[card.text for card in one.select(".cl-card")] for one in pages]
+    reader.wait_until_ready()
+    assert reader.copies_of(lesson.name) == []  # nothing was at risk
 
 
 def test_a_reader_is_helped_when_python_fails_them(reader, served):
@@ -229,13 +189,17 @@ def test_a_reader_is_helped_when_python_fails_them(reader, served):
         page.locator(".jp-CodeCell .jp-InputArea-editor").last.click()
         page.keyboard.press("Control+Enter")
 
-    start("print('in the', 'loop', flush=True)\nwhile True: pass")
-    expect(page.get_by_text("in the loop")).to_be_attached(timeout=WAIT)
+    start(ENDLESS)
+    expect(page.get_by_text("the rest is not shown")).to_be_attached(timeout=WAIT)
     page.locator("[data-command='notebook:interrupt-kernel']").click()
-    reader.is_told("only a restart stops")
-    reader.press("Restart Python")
+    reader.is_told("Stopped")
     reader.wait_until_ready()
+    reader.wait_until_saved()
+    assert ENDLESS in reader.sources()
     assert reader.run("print(6 * 7)") == "42\n"
+
+    reader.run('import courselib as cl; cl.read_table("absent.csv")')
+    expect(page.locator(".jp-OutputArea-output").last).to_have_text(re.compile("^Line 1: .*absent"))
 
     start("import os; os.abort()")
     reader.is_told("Python has crashed")
@@ -251,20 +215,14 @@ def test_on_a_phone_a_finger_drags_a_card_and_not_the_page(browser, served):
         page.evaluate("jupyterapp.shell.currentWidget.model.sharedModel.deleteCell(0)")
         reader.wait_until_ready()
         reader.run(BOARD)
-        cards = page.locator(".cl-card")
-        moved, (x, y) = cards.first.text_content(), centre(cards.first)
-        across = cards.last.bounding_box()["x"] + 20
-        finger = reader.context.new_cdp_session(page)
-
-        def touch(kind, *points):
-            touches = [{"x": x, "y": y} for x, y in points]
-            finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
-
-        touch("touchStart", (x, y))
-        for point in [(x, y + 20), (x, y + 40), (x, y + 60), (across, y + 60)]:
-            touch("touchMove", point)
-        touch("touchEnd")
-        expect(cards.first).not_to_have_text(moved, timeout=WAIT)
+        cards = page.locator(".cl-cluster").first.locator(".cl-card")
+        cards.first.wait_for()
+        count = cards.count()
+        cards.last.evaluate("card => card.scrollIntoView({ block: 'center' })")
+        swipe(cards.last, page.locator(".cl-cluster").last)
+        expect(cards).to_have_count(count - 1, timeout=WAIT)
+        expect(page.locator(".cl-scores")).to_be_in_viewport(ratio=0.99)
+        assert reader.bar.bounding_box()["height"] < PHONE["viewport"]["height"] / 15
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
 
 

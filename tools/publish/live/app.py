@@ -7,8 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import courselib
 from tools.publish.live.wheels import EXTENSIONS, KERNEL_EXTENSION, Files
-from tools.publish.sources import COURSE
+from tools.publish.sources import COURSE, HERE
 
 APP_SIZE = 8_500_000  # the bytes of its own that it loads to open a notebook; a test checks this
 APPS = ["notebooks", "tree", "edit", "lab"]
@@ -78,11 +79,13 @@ def write_app(folder: Path, files: Files) -> None:
     if done.returncode:
         raise RuntimeError(f"JupyterLite could not be built:\n{done.stdout}\n{done.stderr}")
     _add_bar(folder)
+    (folder / "bar" / "published.json").write_text(json.dumps(list(files)), encoding="utf-8")
 
 
 def _add_bar(folder: Path) -> None:
     shutil.copytree(BAR, folder / "bar", ignore=shutil.ignore_patterns("*.html"))
-    bar = (BAR / "bar.html").read_text(encoding="utf-8")
+    shutil.copy(HERE / "site" / "static" / "page" / "release.js", folder / "bar")
+    bar = (BAR / "bar.html").read_text(encoding="utf-8").replace("RELEASE", courselib.__version__)
     for app in APPS:
         page = folder / app / "index.html"
         html = page.read_text(encoding="utf-8")

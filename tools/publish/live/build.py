@@ -3,6 +3,7 @@
 import shutil
 from math import ceil
 from pathlib import Path
+from typing import NamedTuple
 
 from courselib.cli.lab import reference_notebook
 from tools.publish.live import pins
@@ -10,13 +11,20 @@ from tools.publish.live.app import APP_SIZE, write_app
 from tools.publish.live.bytecode import precompile
 from tools.publish.live.node import find_node
 from tools.publish.live.packs import pack_early
-from tools.publish.live.runtime import download_size, write_runtime
+from tools.publish.live.runtime import download_size, start_size, write_runtime
 from tools.publish.relinking import for_students
 from tools.publish.sources import LESSONS
 
 
-def build_live(folder: Path, pyodide: Path | None = None, course: Path | None = None) -> int:
-    """Build it afresh in `folder`, and return the most megabytes that a lesson downloads.
+class Megabytes(NamedTuple):
+    """What a reader downloads."""
+
+    page: int = 0  # to start Python in a page
+    notebook: int = 0  # at most, to run a whole lesson in JupyterLite
+
+
+def build_live(folder: Path, pyodide: Path | None = None, course: Path | None = None) -> Megabytes:
+    """Build it afresh in `folder`.
 
     `pyodide` is a release to host with the site, and `course` a folder of homework.
     """
@@ -33,7 +41,8 @@ def build_live(folder: Path, pyodide: Path | None = None, course: Path | None = 
     write_runtime(runtime, pyodide)
     if pyodide:
         speed_up(runtime)
-    return ceil((APP_SIZE + download_size(runtime, LESSONS)) / 1e6)
+    whole = APP_SIZE + download_size(runtime, LESSONS)
+    return Megabytes(ceil(start_size(runtime) / 1e6), ceil(whole / 1e6))
 
 
 def speed_up(runtime: Path) -> None:

@@ -9,7 +9,7 @@ from tools.publish.live.pins import PYTHON, STDLIB
 from tools.publish.live.runtime import STATIC, describe, read_listing, write_listing
 from tools.publish.live.wheels import Files, read_zip, write_zip
 
-KERNEL = ["import piplite, pyodide_kernel, ipykernel"]
+KERNEL = ["import piplite, pyodide_kernel, ipykernel", "import in_browser.page, in_browser.answers"]
 CACHE_TAG = f"cpython-{PYTHON.replace('.', '')}"
 
 

@@ -15,7 +15,10 @@ from tools.publish.live.wheels import Files, read_zip, write_zip
 
 SUFFIX = ".pack"  # some servers would have the browser inflate a .gz on its way
 # Of SciPy, `import courselib` takes only the top of sparse, and that needs no OpenBLAS.
-CAN_WAIT = re.compile(r"scipy/(sparse/)?(?!sparse/)[a-z]+(?=/)|scipy\.libs")
+# Pygments has hundreds of lexers, and needs one only to colour a traceback.
+CAN_WAIT = re.compile(r"scipy/(sparse/)?(?!sparse/)[a-z]+(?=/)|scipy\.libs|pygments/lexers(?=/)")
+# For compilers, type checkers and JupyterLab, and so never read by Python.
+UNREAD = re.compile(r".*(\.(pyi|pxd|pyx|h|c|a|tp)|/RECORD)|[^/]+\.data/.*|anywidget/nbextension/.*")
 OPENBLAS = "scipy.libs"
 
 
@@ -27,6 +30,8 @@ def pack_early(folder: Path) -> None:
         wheel = folder / packages[name]["url"].partition("?")[0]
         parts: dict[str, dict[str, bytes]] = {}
         for path, content in read_zip(wheel).items():
+            if UNREAD.fullmatch(path):
+                continue
             later = CAN_WAIT.match(path)
             parts.setdefault(later[0].replace("/", ".") if later else name, {})[path] = content
         pack = _pack(parts.pop(name))
@@ -38,7 +43,8 @@ def pack_early(folder: Path) -> None:
             write_zip(folder / f"{module}.zip", files)
             packages[module] = describe(folder / f"{module}.zip")
             if module != OPENBLAS:
-                packages[module] |= {"imports": [module], "after": OPENBLAS}
+                packages[module]["imports"] = [module]
+                packages[module] |= {"after": OPENBLAS} if name == "scipy" else {}
         wheel.unlink()
     write_listing(folder, listing)
 

@@ -12,19 +12,17 @@ from tools.publish.live.imports import lesson_imports, modules_loaded_by
 
 STATIC = Path(__file__).with_name("static")
 LISTING = "packages.json"
-# What any lesson imports is fetched early: all at once, while Python starts.
-USUAL = [
-    "import IPython.core.interactiveshell",
-    "import courselib.exercises, courselib.plots, courselib.widgets",
-]
+# What a widget and an exercise import is fetched early: all at once, while Python starts.
+USUAL = ["import IPython.core.interactiveshell", "import courselib.exercises, courselib.widgets"]
 
 
 def write_runtime(folder: Path, pyodide: Path | None, extra: Iterable[str] = ()) -> None:
     """Fill `folder` with courselib, the kernel and `extra`, and with Pyodide if one is given."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name in ["start.mjs", "on_demand.py"]:
+    for name in ["start.mjs", "worker.mjs", "on_demand.py"]:
         shutil.copyfile(STATIC / name, folder / name)
     packages = {name: _add(wheel, folder) for name, wheel in wheels.kernel_wheels().items()}
+    packages["in-browser"] = describe(wheels.pack_own(folder))
     lock = pins.read_lock(pyodide)["packages"] if pyodide else {}
     for name in sorted(wheels.needed(["courselib", *wheels.KERNEL_NEEDS, *extra])):
         pin = pins.PINS["packages"].get(name)
@@ -36,10 +34,9 @@ def write_runtime(folder: Path, pyodide: Path | None, extra: Iterable[str] = ())
             packages[name] = {key: pin[key] for key in ("size", "imports")}
     if pyodide:
         _host(pyodide, folder)
-    early = {*wheels.kernel_wheels(), *wheels.KERNEL_NEEDS}
-    early |= _providing(modules_loaded_by(USUAL), packages)
-    early -= {"fonttools"}  # Pyodide's matplotlib, unlike ours, draws a PNG without it
-    early |= {"pytz", "six"}  # and its pandas imports these
+    early = {"pyodide-kernel", "in-browser", *_providing(modules_loaded_by(USUAL), packages)}
+    early |= {"matplotlib-inline"}  # matplotlib finds it by its metadata, and not by an import
+    early |= {"pytz", "six"}  # Pyodide's pandas, unlike ours, imports these
     cdn = None if pyodide else pins.CDN
     write_listing(folder, {"cdn": cdn, "early": sorted(early), "packages": packages})
 
@@ -76,6 +73,14 @@ def write_listing(folder: Path, listing: dict[str, Any]) -> None:
     (folder / LISTING).write_text(json.dumps(listing, indent=1), encoding="utf-8")
 
 
+def start_size(folder: Path) -> int:
+    """The bytes that Python needs to start."""
+    listing = read_listing(folder)
+    runtime = [folder / name for name in pins.RUNTIME]
+    sizes = [pins.PINS["runtime_size"]] if listing["cdn"] else [f.stat().st_size for f in runtime]
+    return sum(sizes) + sum(listing["packages"][name]["size"] for name in listing["early"])
+
+
 def download_size(folder: Path, lessons: list[Path]) -> int:
     """The bytes of the runtime, the early packages, and those that any lesson imports.
 
@@ -84,7 +89,7 @@ def download_size(folder: Path, lessons: list[Path]) -> int:
     listing = read_listing(folder)
     packages, early = listing["packages"], set(listing["early"])
     statements = [statement for lesson in lessons for statement in lesson_imports(lesson)]
-    modules = {re.split(r"[ .,]", statement)[1] for statement in statements}
+    modules = {re.split(r"[ .,]", statement)[1] for statement in statements} | {"matplotlib"}
     used = early | wheels.needed(_providing(modules, packages) - early)
     parts = [package for name, package in packages.items() if name.partition(".")[0] in used]
     return pins.PINS["runtime_size"] + sum(part["size"] for part in parts)

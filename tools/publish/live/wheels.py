@@ -15,6 +15,7 @@ from packaging.utils import canonicalize_name
 import courselib
 from courselib.datasets.bundle import DATA
 from tools.publish.live.pins import PINS, PYTHON
+from tools.publish.sources import HERE
 
 EXTENSIONS = Path(sys.prefix, "share", "jupyter", "labextensions")
 KERNEL_EXTENSION = "@jupyterlite/pyodide-kernel-extension"
@@ -68,6 +69,13 @@ def repack(name: str, folder: Path) -> Path:
     kept = {key: path for key, path in files.items() if path.suffix not in {*NATIVE, ".ipynb"}}
     write_zip(wheel, {key: path.read_bytes() for key, path in kept.items()})
     return wheel
+
+
+def pack_own(folder: Path) -> Path:
+    """Write tools/publish/in_browser into `folder`, in the form of a wheel."""
+    archive, sources = folder / "in_browser.zip", (HERE / "in_browser").glob("*.py")
+    write_zip(archive, {f"in_browser/{path.name}": path.read_bytes() for path in sources})
+    return archive
 
 
 def _under(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:

@@ -25,7 +25,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     site = arguments.folder
     slides.check_course()  # the quick steps come first, so that a slip is told at once
-    slides.build(site / "slides")
+    slides.build(site / "slides", on_site=True)
     slides.warn(fit.check(site / "slides", DECKS))
     try:
         megabytes = build_live(site / "live", arguments.pyodide, arguments.homework)

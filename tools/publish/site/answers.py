@@ -18,8 +18,8 @@ PRACTICE = re.compile(r"^\w+ = practice\(.*", re.MULTILINE)
 def exercises_by_cell(cells: list[NotebookNode], lesson: str) -> dict[str, Exercise]:
     """The exercise that each code cell checks, by the cell's id."""
     found, names = {}, {}
-    if not any("courselib.exercises" in cell.source for cell in cells):
-        return found  # a `check` in this lesson is not ours
+    if not _imports_check(cells):
+        return found
     for cell in cells:
         if drawing := PRACTICE.search(cell.source):  # a problem exists only once it is drawn
             exec(f"{cells[0].source}\n{drawing[0]}", names)
@@ -31,6 +31,23 @@ def exercises_by_cell(cells: list[NotebookNode], lesson: str) -> dict[str, Exerc
                 where = f"notebooks/{lesson}.ipynb, at check({name})"
                 raise SourceError(f"{where}: there is no such exercise. {error}") from None
     return found
+
+
+def name_checked(cell: NotebookNode) -> str:
+    """An exercise's number, or the variable that holds a practice problem."""
+    return CHECK.search(cell.source)[1].strip("\"' ")
+
+
+def numbers_checked(cells: list[NotebookNode]) -> list[str]:
+    if not _imports_check(cells):
+        return []
+    names = (name_checked(cell) for cell in cells if CHECK.search(cell.source))
+    return [name for name in names if not name.isidentifier()]
+
+
+def _imports_check(cells: list[NotebookNode]) -> bool:
+    """A `check` in any other lesson is not ours."""
+    return any("courselib.exercises" in cell.source for cell in cells)
 
 
 def folded_help(exercise: Exercise) -> Markup:

@@ -4,14 +4,14 @@ import glob
 import html
 
 from tools.publish.site.lookup import glossary
-from tools.publish.sources import COURSE, mathjax_file
+from tools.publish.sources import COURSE, HERE, mathjax_file
 
 project = html_title = html.escape(COURSE.title)  # the theme takes these for HTML
 smartquotes = False  # they would curl the quotes of options named in prose
-OURS = [f"tools.publish.site.{name}" for name in ["repository", "reading", "steps", "lookup"]]
-extensions = ["myst_nb", "sphinx.ext.githubpages", *OURS]
+OURS = ["repository", "reading", "in_place", "home", "steps", "lookup"]
+extensions = ["myst_nb", "sphinx.ext.githubpages", *(f"tools.publish.site.{one}" for one in OURS)]
 root_doc = "README"
-include_patterns = ["README.md", "docs/*.md", "data/README.md"]
+include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "data/README.md"]
 include_patterns += [f"notebooks/{glob.escape(lesson.name)}" for lesson in COURSE.lessons]
 exclude_patterns = [] if glossary() else ["docs/glossary.md"]
 suppress_warnings = ["myst.header"]  # Jupyter lets a lesson skip a level of headings
@@ -23,8 +23,8 @@ nb_code_prompt_show, nb_code_prompt_hide = "Show the code", "Hide the code"
 
 html_theme = "furo"
 pygments_dark_style = "github-dark"
-html_static_path = ["static", str(mathjax_file())]
-html_css_files, html_js_files = ["course.css"], ["course.js"]
+html_static_path = ["static", *map(str, [mathjax_file(), HERE / "static" / "anywidget.js"])]
+html_css_files, html_js_files = ["course.css", "page.css"], ["course.js"]
 html_copy_source = html_show_copyright = html_show_sphinx = html_use_index = False
 BRAND = ["color-brand-primary", "color-brand-content", "color-brand-visited"]
 html_theme_options = {

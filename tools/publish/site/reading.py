@@ -1,91 +1,52 @@
-"""A Sphinx extension that makes a lesson worth reading without Python, and offers to run it."""
+"""A Sphinx extension that makes a lesson worth reading without Python."""
 
 import re
-import string
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
 import nbformat
-from bs4 import BeautifulSoup
 from docutils import nodes
 from markupsafe import Markup
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 from sphinx.application import Sphinx
 
+from tools.publish.live.build import Megabytes
+from tools.publish.live.cells import code_cells, still_of
 from tools.publish.site.answers import exercises_by_cell, folded_help
-from tools.publish.sources import COURSE, read
+from tools.publish.site.in_place import mark, widget_place
 
-STILL_WIDGET = 'src="data:image/svg+xml'
+IF_LIVE = '<span class="if-live">{}</span>'
 # A sentence of a lesson that holds one of these makes no sense on a page, and gives way.
 ON_A_PAGE = {
     'hint("': "Hints and the worked answer are folded under each exercise.",
-    "run the cell.": "To have your own answer checked, follow **Run in your browser**.",
-    "Shift + Enter": "**To use it,** read on, or follow **Run in your browser** to try things.",
+    "run the cell.": IF_LIVE.format("Type your answer, and press **Check**."),
+    "Shift + Enter": "**To use it,** read on."
+    + IF_LIVE.format(" Press a widget's picture to make it live, and **Run** under any code."),
     "Restart Kernel": "",
 }
 SENTENCE = re.compile(r"\S[^\n]*?(?:(?<!\.)[.?](?=\s|$)|$)", re.MULTILINE)
-PUNCTUATION = f"[{re.escape(string.punctuation)}]"  # any of which Markdown may act on
-WELCOME = """
-<div class="welcome">
-<p>{run}</p>
-<p>Drag pages between clusters, have your answers checked, and try a file of your own, with nothing
-to install.</p>
-<p>Or <a href="notebooks/{lesson}.html">read the lessons</a>, with hints and worked answers;
-<a href="slides/index.html">show the slides</a>; or <a href="live/tree/index.html">go back to your
-work, or open homework</a>.</p>
-</div>
-"""
-
-
-def run_link(
-    app: Sphinx, lesson: str, cell: NotebookNode | None, root: str, text: str = "Run"
-) -> Markup:
-    """It opens the lesson live, and runs it as far as `cell`."""
-    query = urlencode({"path": f"{lesson}.ipynb"} | ({"run": cell.id} if cell else {}))
-    return Markup(
-        '<a class="run" href="{}live/notebooks/index.html?{}">{} in your browser'
-        " <small>downloads up to {} MB</small></a>"
-    ).format(root, query, text, app.config.megabytes)
-
-
-def _code(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if cell.cell_type == "code"]
-
-
-def _imports(notebook: NotebookNode) -> NotebookNode | None:
-    return next(iter(_code(notebook)), None)
-
-
-def add_welcome(app: Sphinx, page: str, source: list[str]) -> None:
-    """The README is the front page, under the title and the name that course.toml gives."""
-    if page == app.config.root_doc:
-        first = COURSE.lessons[0]
-        start = f"Start lesson {int(first.stem[:2])}"
-        run = run_link(app, first.stem, _imports(read(first)), "", start)
-        title, lecturer = (
-            re.sub(PUNCTUATION, r"\\\g<0>", s) for s in (COURSE.title, COURSE.lecturer)
-        )
-        welcome = WELCOME.format(run=run, lesson=quote(first.stem))
-        source[0] = f"# {title}\n\n{lecturer}\n{welcome}\n" + re.sub(r"\A# .*", "", source[0])
 
 
 def adapt_lesson(app: Sphinx, page: str, source: list[str]) -> None:
     if not page.startswith("notebooks/"):
         return
     lesson, notebook = Path(page).name, nbformat.reads(source[0], as_version=4)
-    exercises = exercises_by_cell(_code(notebook), lesson)
+    code = code_cells(notebook)
+    exercises = exercises_by_cell(code, lesson)
+    mark(app, page, code, exercises)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = for_a_page(cell.source)
-        elif cell.cell_type == "code":
-            run = Markup('<p class="offer">{}</p>').format(run_link(app, lesson, cell, "../"))
-            if cell.id in exercises:
-                cell.outputs = [_html(folded_help(exercises[cell.id]) + run)]
-            cell.outputs = [_adapt_output(cell, output, run) for output in cell.outputs]
+    for cell in code:
+        if cell.id in exercises:
+            # The last output says "Not answered yet". Any before it set the problem.
+            cell.outputs = [*cell.outputs[:-1], _html(folded_help(exercises[cell.id]))]
+        cell.outputs = [_adapt_output(cell, output) for output in cell.outputs]
     heading, _, introduction = notebook.cells[0].source.lstrip().partition("\n")
-    top = f"{heading}\n\n{_ways_in(app, lesson, _imports(notebook))}\n{introduction}"
-    notebook.cells[0] = new_markdown_cell(top)
+    notebook.cells[0] = new_markdown_cell(
+        f"{heading}\n\n{_other_forms(app, lesson, code)}\n{introduction}"
+    )
     source[0] = nbformat.writes(notebook)
 
 
@@ -98,19 +59,25 @@ def for_a_page(markdown: str) -> str:
     return SENTENCE.sub(reworded, markdown)
 
 
-def _ways_in(app: Sphinx, lesson: str, imports: NotebookNode | None) -> Markup:
-    download = Markup('<a href="../live/files/{}.ipynb" download>Download the notebook</a>')
-    links = [run_link(app, lesson, imports, "../"), download.format(lesson)]
+def _other_forms(app: Sphinx, lesson: str, code: list[NotebookNode]) -> Markup:
+    query = urlencode({"path": f"{lesson}.ipynb"} | ({"run": code[0].id} if code else {}))
+    links = [
+        Markup(
+            '<a class="run" href="../live/notebooks/index.html?{}">Open as a notebook'
+            " <small>downloads up to {} MB</small></a>"
+        ).format(query, app.config.megabytes.notebook),
+        Markup('<a href="../live/files/{}.ipynb" download>Download the notebook</a>').format(
+            quote(lesson)
+        ),
+    ]
     if (app.outdir / "slides" / f"{lesson}.html").exists():
-        links.append(Markup('<a href="../slides/{}.html">Slides</a>').format(lesson))
+        links.append(Markup('<a href="../slides/{}.html">Slides</a>').format(quote(lesson)))
     return Markup('<p class="offer">{}</p>\n').format(Markup(" ").join(links))
 
 
-def _adapt_output(cell: NotebookNode, output: NotebookNode, run: Markup) -> NotebookNode:
-    html = output.get("data", {}).get("text/html", "")
-    if STILL_WIDGET in html:  # its own caption says to run the cell
-        picture = Markup(BeautifulSoup(html, "html.parser").img)
-        return _html(Markup('<div class="still">{}</div>').format(picture) + run)
+def _adapt_output(cell: NotebookNode, output: NotebookNode) -> NotebookNode:
+    if picture := still_of(output):  # without its caption, which says to run the cell
+        return _html(widget_place(cell, picture))
     if alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
         cell.metadata["mystnb"] = {"image": {"alt": alt}}
     return output
@@ -130,10 +97,7 @@ def set_symbols_in_headings(app: Sphinx, document: nodes.document) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    app.add_config_value("megabytes", 0, "env")  # the most that a lesson downloads
-    app.connect("source-read", add_welcome)
+    app.add_config_value("megabytes", Megabytes(), "")
     app.connect("source-read", adapt_lesson)
-    app.connect(
-        "doctree-read", set_symbols_in_headings, priority=200
-    )  # before titles are collected
+    app.connect("doctree-read", set_symbols_in_headings, priority=200)  # before titles are taken
     return {"parallel_read_safe": True}

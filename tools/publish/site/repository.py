@@ -1,6 +1,7 @@
 """A Sphinx extension that makes pages written for GitHub and Jupyter work as a site."""
 
-import shutil
+import re
+import string
 from pathlib import Path
 
 from docutils import nodes
@@ -11,6 +12,7 @@ from tools.publish.relinking import for_students, relinked
 from tools.publish.sources import COURSE
 
 LOOK_UP = ["docs/measures", "docs/glossary", "docs/errata"]
+PUNCTUATION = f"[{re.escape(string.punctuation)}]"  # any of which Markdown may act on
 
 
 def follow_the_course(app: Sphinx, page: str, source: list[str]) -> None:
@@ -21,8 +23,11 @@ def follow_the_course(app: Sphinx, page: str, source: list[str]) -> None:
 
 
 def add_contents(app: Sphinx, page: str, source: list[str]) -> None:
+    """The README takes the title that course.toml gives, and lists every page for the sidebar."""
     if page != app.config.root_doc:
         return
+    title = re.sub(PUNCTUATION, r"\\\g<0>", COURSE.title)
+    source[0] = f"# {title}\n" + re.sub(r"\A# .*", "", source[0])
     lessons = [f"notebooks/{lesson.stem}" for lesson in COURSE.lessons]
     look_up = [name for name in LOOK_UP if name in app.env.found_docs]
     rest = app.env.found_docs - {page, *lessons, *look_up}
@@ -48,14 +53,8 @@ def link_to_other_files(app: Sphinx, document: nodes.document) -> None:
             link.replace_self(link.children)
 
 
-def add_front_page(app: Sphinx, error: Exception | None) -> None:
-    if error is None:
-        shutil.copy(app.outdir / f"{app.config.root_doc}.html", app.outdir / "index.html")
-
-
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("source-read", follow_the_course, priority=200)
     app.connect("source-read", add_contents)
     app.connect("doctree-read", link_to_other_files, priority=100)  # before downloads are collected
-    app.connect("build-finished", add_front_page)
     return {"parallel_read_safe": True}

@@ -53,6 +53,11 @@ const carried = sessionStorage.getItem("course-notice");
 sessionStorage.removeItem("course-notice");
 if (carried) tell("reloaded", carried);
 
+// On a phone, the bar is one line until this is pressed.
+const menu = bar.querySelector("#menu");
+menu.onclick = () => (menu.ariaExpanded = bar.classList.toggle("open"));
+bar.querySelector(".actions").addEventListener("click", () => bar.matches(".open") && menu.onclick());
+
 new ResizeObserver(() => {
   document.body.style.setProperty("--course-bar", `${bar.offsetHeight}px`);
   dispatchEvent(new Event("resize"));

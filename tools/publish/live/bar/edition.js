@@ -20,13 +20,13 @@ export async function watchEdition(work) {
     .catch(() => null);
   if (!published?.cells) return; // the notebook is the reader's own
 
-  const startAfresh = () => work.replaceBy(() => contents().delete(path));
+  const startAfresh = (why) => work.replaceBy(() => contents().delete(path), why);
   const adopt = () => model.setMetadata(KEY, editionOf(published));
-  offer("afresh", startAfresh);
+  offer("afresh", () => startAfresh("before starting afresh"));
   if (mine === editionOf(published)) return adopt();
   const news = model.getMetadata(KEY) ? "has been corrected" : "may have been corrected";
   tell("edition", `This notebook ${news} since you began it.`, {
-    "Get the new one, and keep a copy of mine": startAfresh,
+    "Get the new one, and keep a copy of mine": () => startAfresh("before the lesson was corrected"),
     "Go on with mine": adopt,
   });
 }

@@ -1,10 +1,11 @@
 // The course's bar above JupyterLite: what Python is doing, and where the reader's work is kept.
 // A link from a lesson's page ends in &run=CELL, and runs the lesson as far as that cell.
-import { offer, tell, until } from "./bar.js";
+import { bar, offer, tell, until } from "./bar.js";
 import { shareCopies } from "./copies.js";
 import { watchEdition } from "./edition.js";
 import { offerFiles } from "./files.js";
 import { runDownTo, watchPython } from "./python.js";
+import { tellOfRelease } from "./release.js";
 import { Work } from "./work.js";
 
 const address = new URL(location);
@@ -25,7 +26,7 @@ async function letStoredWidgetsShow() {
   Object.getPrototypeOf(kernel).requestCommInfo = async () => none;
 }
 
-/** Running a cell starts its widget anew, so a link alone never runs one that has been moved. */
+/** Running a cell starts any widget but a board anew, so a link alone never runs one that has been moved. */
 function follow(panel, work) {
   const cells = panel.content.widgets;
   const last = cells.findIndex(({ model }) => model.id === target); // a saved copy may have lost it
@@ -42,11 +43,13 @@ if (document.body.dataset.notebook === "notebooks") {
   watchPython(notebook);
   const panel = await until(notebook);
   await Promise.all([panel.context.ready, panel.revealed]);
+  const isStarted = Boolean(panel.context.model.getMetadata("course_edition"));
   const work = new Work(panel.context);
   offer("run-all", () => jupyterapp.commands.execute("notebook:run-all-cells"));
   offer("keep", () => work.download());
   offerFiles(work);
   watchEdition(work);
+  tellOfRelease(bar.dataset.release, tell, () => isStarted);
   if (!navigator.serviceWorker) shareCopies(panel.sessionContext);
   if (target) follow(panel, work);
 }

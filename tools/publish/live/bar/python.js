@@ -68,7 +68,7 @@ export async function watchPython(notebook) {
   panel.sessionContext.iopubMessage.connect((_, { header, content }) => {
     if (header.msg_type === "execute_input") {
       executed.add((latest = content.code));
-      withdraw("above");
+      ["above", "stopped"].forEach(withdraw);
       overdue = setTimeout(offerRestart, 1000 * TOO_LONG, "This cell is taking long, and may never end.");
     } else if (content.execution_state === "idle") {
       clearTimeout(overdue);
@@ -76,9 +76,11 @@ export async function watchPython(notebook) {
     } else if (content.ename?.includes("NameError")) offerThoseAbove(panel, latest);
   });
   jupyterapp.commands.commandExecuted.connect((_, { id }) => {
-    if (id.includes("interrupt") && statusOf(panel) === "busy") {
-      offerRestart("In a browser, only a restart stops a running cell.");
-    }
+    if (!id.includes("interrupt") || statusOf(panel) !== "busy") return;
+    clearTimeout(overdue);
+    withdraw("stuck");
+    panel.sessionContext.restartKernel(); // in a browser, nothing less stops a running cell
+    tell("stopped", "Stopped. The notebook is kept, but Python is new, so run its cells again.");
   });
   for (;;) {
     await until(() => now.crashed);

@@ -32,13 +32,16 @@ export async function write(path, blob) {
   return contents().save(path, { type: "file", format: "base64", content });
 }
 
-/** Store `blob` beside `path`, under a name such as "04_mdl 2027-03-01 14.05.ipynb". */
-export async function keepCopy(path, blob) {
+/** A copy's name, in parts. Those of the first releases give no reason. */
+export const COPY = /^(?<stem>.+) (?<date>\d{4}-\d\d-\d\d) (?<time>\d\d\.\d\d)(?: (?<why>[a-z][a-z ]*))?(?: \(\d+\))?(?<extension>\.[^.]*)?$/;
+
+/** Store `blob` beside `path`, as "04_mdl 2027-03-01 14.05 before starting afresh.ipynb". */
+export async function keepCopy(path, blob, why) {
   const [, stem, extension = ""] = path.match(/^(.+?)(\.[^./]*)?$/);
   const local = new Date(Date.now() - 60_000 * new Date().getTimezoneOffset());
   const time = local.toISOString().slice(0, 16).replace("T", " ").replace(":", ".");
-  let copy = `${stem} ${time}${extension}`;
-  for (let n = 2; await about(copy); n++) copy = `${stem} ${time} (${n})${extension}`;
+  let copy = `${stem} ${time} ${why}${extension}`;
+  for (let n = 2; await about(copy); n++) copy = `${stem} ${time} ${why} (${n})${extension}`;
   await write(copy, blob);
   return `“${nameOf(copy)}”, under My files`;
 }

@@ -11,7 +11,7 @@ const asFile = (notebook) => new Blob([JSON.stringify(notebook, null, 1)], { typ
 const widgetsIn = ({ outputs = [] }) => outputs.flatMap(({ data }) => data?.[SHOWN]?.model_id ?? []);
 export const sourcesOf = ({ cells }) => cells.map(({ source }) => [source].flat().join(""));
 
-/** The widgets that the reader has moved, by id. Those of an earlier site do not say. */
+/** The widgets whose moves a run of their cells would lose, by id. Those of an earlier site do not say. */
 function movedIn({ metadata, cells }) {
   const stored = metadata.widgets?.[STORED]?.state ?? {};
   const moved = cells.flatMap(widgetsIn).filter((id) => stored[id] && stored[id].state._moved !== false);
@@ -19,7 +19,8 @@ function movedIn({ metadata, cells }) {
 }
 
 /** What a reader would miss. Outputs are not part of it, since running the cells brings them back. */
-const effortIn = (notebook) => JSON.stringify([sourcesOf(notebook), ...movedIn(notebook)]);
+const effortIn = (notebook) =>
+  JSON.stringify([sourcesOf(notebook), notebook.cells.map(({ metadata }) => metadata?.courselib_boards), ...movedIn(notebook)]);
 
 export class Work {
   #opened; // the notebook as it was found, until a copy of it has been kept
@@ -55,9 +56,9 @@ export class Work {
   }
 
   /** Keep a copy, have `replace` change the stored file, and open what it leaves. */
-  async replaceBy(replace) {
+  async replaceBy(replace, why) {
     await this.context.save();
-    const copy = await keepCopy(this.context.path, asFile(this.context.model.toJSON()));
+    const copy = await keepCopy(this.context.path, asFile(this.context.model.toJSON()), why);
     this.#leaving = true;
     try {
       await this.#inTurn(replace);
@@ -135,7 +136,7 @@ export class Work {
   async #keepOtherTabsWork() {
     const theirs = await this.#changedElsewhere();
     if (!theirs) return;
-    const copy = await keepCopy(this.context.path, theirs);
+    const copy = await keepCopy(this.context.path, theirs, "from another tab");
     tell("other-tab", `This notebook was changed in another tab too. That version is kept as ${copy}.`);
   }
 
@@ -143,7 +144,7 @@ export class Work {
     const left = this.#opened ? [...movedIn(this.#opened).keys()] : [];
     const shown = left.length ? this.context.model.toJSON().cells.flatMap(widgetsIn) : [];
     if (left.every((id) => shown.includes(id))) return;
-    const copy = await keepCopy(this.context.path, asFile(this.#opened));
+    const copy = await keepCopy(this.context.path, asFile(this.#opened), "before a widget started anew");
     this.#opened = null;
     tell("left", `A widget has started anew. The notebook as you left it is kept as ${copy}.`);
   }

@@ -4,16 +4,19 @@ Pyodide's own loader sees only the imports that are written in a cell, and not t
 courselib. It also links every compiled module of a package, of which a lesson uses few.
 """
 
+import gc
 import hashlib
 import importlib
 import io
+import json
 import re
 import site
 import sys
 import zipfile
 from collections.abc import Callable, Iterable
 from functools import partial
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import LazyLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -24,6 +27,7 @@ FOLDER = site.getsitepackages()[0]
 # SciPy unpacks to 48 MB, of which a lesson uses little, so its subpackages wait their turn too.
 # A site that hosts SciPy has split it already, and only the CDN's comes whole.
 SUBPACKAGE = re.compile(r"scipy/[a-z]+(?=/)")
+IPYTHON = {"InteractiveShellApp": {"extensions": ["in_browser.outputs"]}}
 
 
 class OnDemand:
@@ -72,14 +76,30 @@ class OnDemand:
         self.waiting |= {module: partial(extract, paths) for module, paths in parts.items()}
 
 
+class WhenUsed:
+    """SciPy imports all of NumPy. These parts, a tenth of a start, load only if they are used."""
+
+    MODULES = ("numpy.f2py", "numpy.testing", "numpy.polynomial", "numpy.fft", "numpy.ctypeslib")
+
+    def find_spec(self, module: str, path: Any, *_: Any) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(module, path) if module in self.MODULES else None
+        if spec:
+            spec.loader = LazyLoader(spec.loader)
+        return spec
+
+
 def install(packages: dict[str, Any], early: Iterable[str], download: Callable[[str], Any]) -> None:
+    gc.set_threshold(50_000)  # imports make very many objects, and almost no rubbish
     finder = OnDemand(packages, download)
     for name in early:
         finder.unpack(name)
     importlib.invalidate_caches()
-    sys.meta_path.append(finder)
+    sys.meta_path[:] = [WhenUsed(), *sys.meta_path, finder]
     # Each look at the reader's folder is a round trip to the page, so imports try it last.
     sys.path.sort(key=lambda entry: entry == "")
     # Where a system has no time zones, importing pandas makes dateutil parse all of its own.
     Path("/usr/share").mkdir(parents=True, exist_ok=True)
     Path("/usr/share/zoneinfo").symlink_to(Path(FOLDER, "pytz", "zoneinfo"))
+    settings = Path("/etc/ipython/ipython_config.json")
+    settings.parent.mkdir(parents=True, exist_ok=True)
+    settings.write_text(json.dumps(IPYTHON), encoding="utf-8")

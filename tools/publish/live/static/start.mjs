@@ -2,6 +2,7 @@
 // packages of packages.json, the early ones at once and the rest when first imported (see on_demand.py).
 const here = (path) => new URL(path, import.meta.url).href;
 const isPack = (url) => url.endsWith(".pack"); // see packs.py
+const INTERPRETER_SIZE = 9.5e6; // roughly, for the meter
 const tellPage = (news) => globalThis.postMessage?.({ course: news });
 
 async function get(url, options) {
@@ -25,11 +26,36 @@ function getNow(url, name) {
   return request.response;
 }
 
+// A private window's cache has no room for Python itself, so a second page would download it again.
+// Any other window's keeps it best, together with the machine code that was made from it.
+async function getInterpreter(url) {
+  const cached = await fetch(url, { cache: "only-if-cached", mode: "same-origin" }).catch(() => null);
+  if (cached?.ok) return cached;
+  const store = await globalThis.caches?.open(`course ${here(".")}`).catch(() => null);
+  const kept = await store?.match(url);
+  if (kept) return kept;
+  const response = await get(url);
+  for (const old of (await store?.keys()) ?? []) store.delete(old);
+  store?.put(url, response.clone()).catch(() => {});
+  return response;
+}
+
+// Pyodide has no option for this, and would wait for ever if its own download of it failed.
+function supplyInterpreter(address, response) {
+  const usual = globalThis.fetch;
+  globalThis.fetch = (url, options) => {
+    if (String(url) !== address) return usual(url, options);
+    globalThis.fetch = usual;
+    return response;
+  };
+}
+
+/** Each of `packages` has a size, and a url or a response. */
 async function fetchEarly(packages) {
   const total = packages.reduce((sum, { size }) => sum + size, 0);
   let arrived = 0;
-  const percent = () => Math.floor((100 * arrived) / total);
-  const fetchOne = async ({ url }) => {
+  const percent = () => Math.min(100, 5 * Math.floor((20 * arrived) / total)); // each step repaints the page
+  const fetchOne = async ({ url, response }) => {
     const counter = new TransformStream({
       transform(chunk, stream) {
         const before = percent();
@@ -38,19 +64,20 @@ async function fetchEarly(packages) {
         stream.enqueue(chunk);
       },
     });
-    let body = (await get(url)).body.pipeThrough(counter);
+    let body = (await (response ?? get(url))).body.pipeThrough(counter);
     if (isPack(url)) body = body.pipeThrough(new DecompressionStream("gzip"));
     return [url, await new Response(body).arrayBuffer()];
   };
   return new Map(await Promise.all(packages.map(fetchOne)));
 }
 
+// Pyodide's own unpackArchive runs in Python, and makes the reader wait a tenth longer.
 // In a tar, each file is a header of 512 bytes and then its content, padded to the next 512.
 function untar({ FS }, tar, folder) {
   const decoder = new TextDecoder();
   let made;
   for (let at = 0; tar[at]; ) {
-    const field = (from, to) => decoder.decode(tar.subarray(at + from, at + to)).split("\0")[0];
+    const field = (from, to) => decoder.decode(tar.subarray(at + from, Math.min(at + to, tar.indexOf(0, at + from))));
     const path = [folder, field(345, 500), field(0, 100)].filter(Boolean).join("/");
     const size = parseInt(field(124, 136), 8);
     const parent = path.slice(0, path.lastIndexOf("/"));
@@ -58,14 +85,6 @@ function untar({ FS }, tar, folder) {
     FS.writeFile(path, tar.subarray(at + 512, at + 512 + size), { canOwn: true });
     at += 512 * (1 + Math.ceil(size / 512));
   }
-}
-
-// For each compiled module that is imported, Emscripten searches its table of symbols for the
-// unresolved. Python's own 9,000 are resolved: on the prototype, they are found but not searched.
-function setAsideResolved(symbols = {}) {
-  const resolved = Object.entries(symbols).filter(([, address]) => address.value !== -1);
-  Object.setPrototypeOf(symbols, Object.fromEntries(resolved));
-  for (const [name] of resolved) delete symbols[name];
 }
 
 async function start({ packages: _, ...options }) {
@@ -76,14 +95,17 @@ async function start({ packages: _, ...options }) {
     const theirs = lock.packages[name];
     if (!ours.url) Object.assign(ours, { url: listing.cdn + theirs.file_name, sha256: theirs.sha256 });
   }
+  const real = await import(`${listing.cdn ?? "./"}pyodide.mjs`);
+  const address = here(`${listing.cdn ?? "./"}pyodide.asm.wasm`);
+  const response = getInterpreter(`${address}?${real.version}`);
+  const interpreter = { url: address, size: INTERPRETER_SIZE, response: response.then((one) => one.clone()) };
+  supplyInterpreter(address, response);
   const [pyodide, fetched, finder] = await Promise.all([
-    import(`${listing.cdn ?? "./"}pyodide.mjs`).then((real) =>
-      real.loadPyodide({ ...options, indexURL }),
-    ),
-    fetchEarly(listing.early.map((name) => listing.packages[name])),
+    real.loadPyodide({ ...options, indexURL }),
+    fetchEarly([interpreter, ...listing.early.map((name) => listing.packages[name])]),
     get("on_demand.py").then((response) => response.text()),
   ]);
-  setAsideResolved(pyodide._module.GOT);
+  fetched.delete(address);
   const download = (name) => {
     const { url } = listing.packages[name];
     const wheel = fetched.get(url) ?? getNow(url, name);
@@ -127,14 +149,14 @@ function watchForCrash(pyodide) {
 const HOME = "/home/pyodide";
 const shared = new Map(); // when each file was last changed, as the page has it
 
-function copyIn({ FS, PATH }, { path, content }) {
+export function copyIn({ FS, PATH }, { path, content }) {
   const file = `${HOME}/${path}`;
   FS.mkdirTree(PATH.dirname(file));
   FS.writeFile(file, content);
   shared.set(path, Number(FS.stat(file).mtime));
 }
 
-function copyOut({ FS }) {
+export function copyOut({ FS }) {
   for (const path of FS.readdir(HOME)) {
     const { mode, mtime } = FS.lstat(`${HOME}/${path}`);
     if (!FS.isFile(mode) || shared.get(path) === Number(mtime)) continue;

@@ -1,4 +1,6 @@
 // What a page's style sheet cannot do: notice what is cut off, enlarge pictures, and keep its place.
+// page/ makes it live, but a browser loads no module and no worker from a disk.
+const IS_SERVED = location.protocol !== "file:";
 const WIDE = "div.math, mjx-container, .table-wrapper, .highlight pre, .output, [style*=overflow-x]";
 
 function markIfCutOff(box) {
@@ -37,16 +39,16 @@ function enlarge(picture) {
 }
 
 function offerEnlarging() {
-  for (const picture of document.querySelectorAll("article img")) {
-    picture.addEventListener("click", (event) => {
-      event.preventDefault();
-      enlarge(picture);
-    });
-  }
-  for (const picture of document.querySelectorAll(".still img")) {
+  document.querySelector("article").addEventListener("click", (event) => {
+    if (!event.target.matches("img:not(button *)")) return;
+    event.preventDefault();
+    enlarge(event.target);
+  });
+  for (const picture of IS_SERVED ? [] : document.querySelectorAll(".still img")) {
     const button = Object.assign(document.createElement("button"), { onclick: () => enlarge(picture) });
+    button.className = "enlarge";
     button.append("Enlarge this still picture");
-    picture.parentNode.nextElementSibling.append(button);
+    picture.after(button);
   }
 }
 
@@ -64,7 +66,9 @@ function quoteWithoutTeX(search) {
   };
 }
 
+let madeLive;
 document.addEventListener("DOMContentLoaded", () => {
+  if (IS_SERVED) madeLive = import("./page/main.js");
   if (typeof Search !== "undefined") quoteWithoutTeX(Search);
   offerEnlarging();
 });
@@ -75,10 +79,10 @@ for (const name of ["wheel", "touchmove", "keydown", "pointerdown"]) {
 }
 
 addEventListener("load", async () => {
-  await window.MathJax?.startup?.promise;
+  await Promise.allSettled([window.MathJax?.startup?.promise, madeLive]);
   watchWidths();
   // Formulas and notes have changed the height of all that is above the step that was linked to.
   await new Promise((resolve) => setTimeout(resolve, 100));
-  if (!readerHasMoved) document.querySelector(":target")?.scrollIntoView();
+  if (!readerHasMoved) document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
   document.body.classList.add("settled");
 });

@@ -1,0 +1,248 @@
+"""Widgets, exercises and code in the pages themselves, and in published decks."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.lessons import code_cells, read
+from tests.support.live import PHONE, WAIT, new_reader, swipe
+from tests.support.live_page import (
+    answer,
+    axe_faults,
+    code_of,
+    finish,
+    live_in,
+    press,
+    run,
+    solve,
+    visit,
+    wake,
+    write,
+)
+from tests.support.pages import wait_for_deck, watch, widget_cells
+from tools.browser import PROJECTOR, centre, drag
+from tools.publish.site.answers import exercises_by_cell
+from tools.publish.sources import DECKS, LESSONS
+
+pytestmark = pytest.mark.slow
+FIRST = LESSONS[0]
+OWN = "[data-cell=your-own]"
+# Works each kind of control in turn, until Python has answered one with another view.
+USE = """async widget => {
+    const view = widget.querySelector(".cl-view"), before = view.innerHTML;
+    for (const control of view.querySelectorAll("[data-do]:not([aria-disabled])")) {
+        if (control.matches("input, select")) {
+            const last = control.max ?? control.options[control.length - 1].value;
+            control.value = control.value === last ? control.min ?? 0 : last;
+            control.dispatchEvent(new Event("input", { bubbles: true }));
+        } else control.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+        do await new Promise(resolve => setTimeout(resolve, 300));
+        while (view.innerHTML === before && widget.matches(".cl-waiting"));
+        if (view.innerHTML !== before) break;
+    }
+    return before;
+}"""
+
+
+@pytest.fixture
+def page(browser, served):
+    with new_reader(browser, served) as reader:
+        yield reader.page
+        assert reader.outside == []
+
+
+def exercises_of(lesson):
+    return exercises_by_cell(code_cells(read(lesson)), lesson.stem)
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+def test_every_widget_and_exercise_works_in_place(page, served, lesson):
+    """At a phone's size, and then at a laptop's, in one Python, since starting it is the cost."""
+    faults = watch(page)
+    page.set_viewport_size(PHONE["viewport"])
+    visit(page, served, lesson)
+    places = page.locator("[data-widget]").all()
+    assert len(places) == len(widget_cells(read(lesson)))
+    for place in places:
+        widget = wake(place)
+        expect(widget.locator(".cl-view")).not_to_have_js_property(
+            "innerHTML", widget.evaluate(USE), timeout=WAIT
+        )
+    for cell, exercise in exercises_of(lesson).items():
+        place = page.locator(f"[data-cell='{cell}'][data-exercise]")
+        shown = solve(place, exercise)
+        assert place.locator(".done").is_visible(), shown.inner_text()
+    assert fits(page)
+    page.set_viewport_size(PROJECTOR)
+    assert fits(page)
+    expect(page.locator(".sidebar-tree .current-page .mark")).to_have_text("✓ done")
+    assert len(page.workers) == 1
+    assert faults == []
+
+
+def test_a_first_day_by_keyboard_and_a_second(page, served):
+    visit(page, served, FIRST)
+    assert not [path for path in served.sent if "live" in path.parts]
+    assert axe_faults(page) == []
+    served.sent.clear()
+    place = page.locator("[data-widget]").first
+    promised = int(re.search(r"(\d+) MB", place.inner_text())[1])
+    page.locator("[data-cell]", has=place).get_by_role("button", name="Edit").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("Read on meanwhile")
+    cards = live_in(place).locator(".cl-card")
+    assert served.megabytes() <= promised <= 30
+    at_first = cards.all_text_contents()
+    page.keyboard.press("ArrowRight")
+    expect(cards.first).not_to_have_text(at_first[0], timeout=WAIT)
+    left, score = cards.all_text_contents(), place.locator(".cl-big").last.inner_text()
+
+    about_board = page.locator("[data-exercise]", has_text="Check the board").first
+    press(about_board, "Check the board")
+    expect(finish(about_board)).to_contain_text(f"{float(score):g}")
+    editor = page.locator("[data-exercise]:has(.CodeMirror)").first
+    editor.locator(".CodeMirror textarea").focus()
+    page.keyboard.type("print(6 * 7)\n")
+    page.keyboard.press("Shift+Enter")
+    expect(finish(editor)).to_contain_text("42")
+    page.keyboard.press("Escape")
+    expect(editor.get_by_role("button", name="Check")).to_be_focused()
+    for scheme in ["light", "dark"]:
+        page.emulate_media(color_scheme=scheme)
+        assert axe_faults(page) == [], scheme
+
+    fetched = set(served.sent)
+    served.sent.clear()
+    visit(page, served)  # the home page has a board of its own
+    expect(wake(page.locator("[data-widget]")).locator(".cl-card")).to_have_text(at_first)
+    assert not fetched & served.sent.keys()
+    assert axe_faults(page) == []
+    page.get_by_role("link", name="Go on").click()
+    page.wait_for_selector("html.live body.settled")
+    assert code_of(editor).startswith("print(6 * 7)")
+    press(about_board, "Check")  # which needs the board, and so wakes it
+    expect(finish(about_board)).to_contain_text(f"{float(score):g}")
+    expect(cards).to_have_text(left)
+
+    other = page.context.new_page()
+    visit(other, served, FIRST)
+    press(wake(other.locator("[data-widget]").first), "Reset")
+    expect(cards).to_have_text(at_first, timeout=WAIT)
+
+
+def test_code_is_edited_stopped_and_put_back(page, served):
+    visit(page, served, FIRST)
+    own, imports = page.locator(OWN), page.locator("[data-cell]").first
+    original = code_cells(read(FIRST))[0].source
+    write(imports, f"{original}\nseven = 7")
+    expect(run(own, "6 * seven")).to_have_text("42")
+    write(imports, f"{original}\nseven = 1 / 0")
+    expect(run(own, "6 * seven")).to_contain_text(re.compile("code above.*ZeroDivisionError"))
+    press(imports, "Back to the lesson's code")
+    assert code_of(imports) == original
+    press(imports, "My other version")
+    assert code_of(imports).endswith("1 / 0")
+    press(imports, "Back to the lesson's code")
+    expect(run(own, 'cl.read_table("absent.csv")')).to_have_text(re.compile("^Line 1: .*absent"))
+    expect(run(own, "cl.sse??")).to_contain_text("def sse(")
+    expect(run(own, 'print("<b>text</b>")')).to_have_text("<b>text</b>")
+
+    place = page.locator("[data-widget]").first
+    cards = wake(place).locator(".cl-card")
+    first = cards.first.text_content()
+    centre(cards.first)
+    drag(cards.first, centre(cards.last))
+    expect(cards.first).not_to_have_text(first, timeout=WAIT)
+    left = cards.all_text_contents()
+    write(own, 'while True: print("round")')
+    press(own, "Run")
+    expect(own).to_contain_text("the rest is not shown", timeout=WAIT)
+    press(page, "Stop")
+    expect(finish(own)).to_contain_text("Stopped")
+    assert len(own.text_content()) < 200_000
+    expect(wake(place).locator(".cl-card")).to_have_text(left)
+    expect(run(own, "import os; os.abort()")).to_contain_text("Python has crashed")
+    expect(place.locator("img")).to_be_visible()
+
+
+def test_a_file_goes_in_and_another_comes_out(page, served):
+    lesson = next(path for path in LESSONS if '"PATH = ' in path.read_text(encoding="utf-8"))
+    visit(page, served, lesson)
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload a file").first.click()
+    table = "x,town\n0,Évry\n2,Évry\n10,b\n14,b\n".encode()
+    chooser.value.set_files({"name": "it's mine.csv", "mimeType": "", "buffer": table})
+    expect(page.get_by_role("alert")).to_contain_text("PATH now names it")
+    shown = run(page.locator(OWN), 't = cl.read_table(PATH)\nt.to_csv("out.csv", index=False)')
+    with page.expect_download() as download:
+        press(shown, "Download out.csv")
+    assert download.value.path().read_bytes() == table
+
+
+def test_a_practice_problem_with_another_seed_has_its_own_solution(page, served):
+    lesson, drawing = next(
+        (path, cell)
+        for path in LESSONS
+        for cell in code_cells(read(path))
+        if re.match(r"\w+ = practice\(.*seed=\d", cell.source)
+    )
+    visit(page, served, lesson)
+    place = page.locator(f"[data-exercise='{drawing.source.split()[0]}']")
+    fold = place.locator("details.help").last
+    stored = fold.text_content()
+    write(page.locator(f"[data-cell='{drawing.id}']"), drawing.source.replace("seed=", "seed=99"))
+    fold.locator("> summary").click()
+    expect(fold.locator(".fresh .output")).to_be_visible(timeout=WAIT)
+    assert stored.removeprefix("Worked answer") not in fold.text_content()
+    assert answer(place, "12345").inner_text().startswith("✗")
+
+
+@pytest.mark.parametrize("lost", ["worker.mjs", "pyodide.asm.wasm*", "python_stdlib.zip", "numpy*"])
+def test_a_failed_download_is_told_and_can_be_tried_again(page, served, lost):
+    page.context.route(f"**/{lost}", lambda route: route.abort())
+    visit(page, served, FIRST)
+    own = page.locator(OWN)
+    expect(run(own, "6 * 7")).to_contain_text("could not be downloaded")
+    if lost == "numpy*":
+        page.context.unroute_all()
+        press(own, "Run")
+        expect(finish(own)).to_have_text("42")
+
+
+def test_on_a_phone_a_finger_moves_a_low_card_with_the_scores_in_view(browser, served):
+    with new_reader(browser, served, **PHONE) as reader:
+        visit(reader.page, served, FIRST)
+        place = reader.page.locator("[data-widget]").first
+        place.tap()
+        clusters = live_in(place).locator(".cl-cluster")
+        cards = clusters.first.locator(".cl-card")
+        count = cards.count()
+        cards.last.evaluate("card => card.scrollIntoView({ block: 'center' })")
+        swipe(cards.last, clusters.last)
+        expect(cards).to_have_count(count - 1, timeout=WAIT)
+        expect(place.locator(".cl-scores")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_published_deck_s_widget_turns_live_when_asked(page, served):
+    deck = next(deck for deck in DECKS if "widget(" in deck.read_text(encoding="utf-8"))
+    faults = watch(page)
+    page.goto(f"{served.url}/slides/{deck.stem}.html")
+    wait_for_deck(page)
+    page.evaluate(
+        "Reveal.slide(Reveal.getSlides().findIndex(s => s.querySelector('.widget')), 0, 9)"
+    )
+    expect(page.locator(".present .widget")).to_have_attribute("data-advice", re.compile("Enter"))
+    assert not [path for path in served.sent if "live" in path.parts]
+    page.keyboard.press("Enter")
+    expect(page.locator("iframe.showing")).to_be_visible(timeout=WAIT)
+    widget = page.frame_locator("iframe").locator(".showing .cl-widget")
+    expect(widget.locator(".cl-view")).not_to_have_js_property(
+        "innerHTML", widget.evaluate(USE), timeout=WAIT
+    )
+    assert faults == []
