@@ -16,6 +16,7 @@ from courselib.widgets.toolkit.instrument import Instrument
 from courselib.widgets.toolkit.markup import Markup, svg, tag
 
 WIDTH, HEIGHT, NEAREST = 480, 250, 10
+FRAME = "border:1px solid var(--line);border-radius:6px"
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,7 @@ class Viewing:
             axes.dot(x, y, 4, style=f"{tint(names.index(name))};stroke-width:0.4")
             for (x, y), name in zip(points, self.atlas.labels, strict=True)
         )
-        return svg(WIDTH, HEIGHT, f"{label}: {self.name}", dots)
+        return svg(WIDTH, HEIGHT, f"{label}: {self.name}", dots, style=FRAME)
 
 
 class PerplexitySlider(Instrument[Viewing]):
