@@ -38,6 +38,8 @@ def install(extra: str) -> None:
     named = ",".join(sorted(extras - {"course"}))
     try:
         _make_venv()
+        if has_moved and os.name != "nt":  # for new `activate` scripts; Windows locks python.exe
+            subprocess.run([PYTHON, "-m", "venv", "--without-pip", VENV])
         _install_wheels(f".[{named}]" if named else ".", *again)
     except BaseException:
         if is_new:  # so that the next try can be with another Python

@@ -1,4 +1,4 @@
-"""`read_table` beside `pandas.read_csv`, on long files that a program wrote."""
+"""`read_table` beside `pandas.read_csv`, on long and wide files that a program wrote."""
 
 import tempfile
 from functools import partial
@@ -10,28 +10,29 @@ import pandas as pd
 import courselib as cl
 from benchmarks.report import duration, figure, megabytes, peak_memory, row, start_table, take_turn
 
-ROWS = 200_000
-MOST_TIME, MOST_MEMORY = 5, 3  # as multiples of pandas'
+SHAPES = [(200_000, 10), (2_000, 500), (200, 1_000), (20, 10_000)]
+MOST_TIME, MOST_MEMORY = 3, 4  # as multiples of pandas'
 
 
 def run(rounds: int) -> bool:
-    random = np.random.default_rng(0)
-    numbers = pd.DataFrame(random.normal(size=(ROWS, 9)), columns=list("abcdefghi"))
-    numbers["cluster"] = random.integers(8, size=ROWS)
-    tables = {
-        "numbers in full": numbers,
-        "4 decimals": numbers.round(4),
-        "names, words and gaps": numbers.round(4).assign(
-            a=[f"item {number}" for number in range(ROWS)],
-            b=random.choice(["red", "green", "blue"], ROWS),
-            c=numbers["c"].round(2).mask(numbers["c"] > 2),
-        ),
-    }
     headings = "Time", "pandas", "Ratio", "Memory", "pandas", "Ratio"
-    start_table("Reading", f"CSV of {ROWS:,} × 10", *headings, "Targets")
+    start_table("Reading", "CSV", *headings, "Targets")
     with tempfile.TemporaryDirectory() as folder:
-        results = [_race(name, tables[name], Path(folder, "t.csv"), rounds) for name in tables]
+        results = [
+            _race(f"{rows:,} × {width:,}, {kind}", table, Path(folder, "t.csv"), rounds)
+            for rows, width in SHAPES
+            for kind, table in _tables(rows, width).items()
+        ]
     return all(results)
+
+
+def _tables(rows: int, width: int) -> dict[str, pd.DataFrame]:
+    random = np.random.default_rng(0)
+    numbers = pd.DataFrame(random.normal(size=(rows, width))).add_prefix("x")
+    mixed = numbers.round(4).mask(numbers > 2)
+    mixed["x0"] = [f"item {number}" for number in range(rows)]
+    mixed["x1"] = random.choice(["red", "green", "blue"], rows)
+    return {"numbers in full": numbers, "names, words and blanks": mixed}
 
 
 def _race(name: str, table: pd.DataFrame, path: Path, rounds: int) -> bool:

@@ -22,7 +22,7 @@ class Pip:
 @pytest.fixture
 def pip(tmp_path, monkeypatch):
     def make_venv(command):
-        start.PYTHON.parent.mkdir(parents=True)
+        start.PYTHON.parent.mkdir(parents=True, exist_ok=True)
         start.PYTHON.touch()
         return subprocess.CompletedProcess(command, 0)
 

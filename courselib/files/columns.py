@@ -16,7 +16,7 @@ from courselib.progress import tracked
 ALWAYS_MISSING = {"", "?", "#N/A"}
 # Among words, these may be words: NA is Namibia, and None is a dose.
 MISSING_NUMBERS = {"na", "n/a", "n.a.", "<na>", "nan", "null", "none", "\\n", "-", "--", "–", "—"}
-MISSING_NUMBERS |= {".", "..", "missing"}
+MISSING_NUMBERS |= {".", "..", "missing", "#div/0!", "#value!", "#num!", "#ref!", "#null!"}
 USUAL_MARK = {",": ".", "\t": ".", ";": ","}  # by separator
 TOTAL = re.compile(r"(.{1,60} )?(sub)?total:?", re.IGNORECASE)
 OUTLINE = re.compile(r"\d+(\.[1-9]\d?)?")
@@ -83,8 +83,8 @@ def are_tidy_words(cells: np.ndarray, missing: Collection[str]) -> bool:
         return False
     if TICKED.fullmatch(words[0]) or WITH_UNIT.fullmatch(words[0]):
         return False
-    distinct = set(cells) if 2 * len(first) < SAMPLE_ROWS else cells
-    joined = "\n".join(["|", *(cell for cell in distinct if isinstance(cell, str)), "|"])
+    distinct = set(cells.tolist()) if 2 * len(first) < SAMPLE_ROWS else cells.tolist()
+    joined = "\n".join(["|", *[cell for cell in distinct if isinstance(cell, str)], "|"])
     unwanted = [" \n", "\n ", "\t", *(f"\n{blank}\n" for blank in (*ALWAYS_MISSING, *missing))]
     is_tidy = joined.isascii() or (tidy(joined) == joined and not WIDE_SPACE.search(joined))
     return is_tidy and "total" not in joined.lower() and not any(x in joined for x in unwanted)

@@ -8,7 +8,8 @@ from pandas.api.types import infer_dtype
 from courselib.files.columns import MISSING_NUMBERS
 
 TIME = r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?"
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+MONTHS = "january february march april may june july august september october november december"
+MONTH = rf"(?:sept|{'|'.join(f'{name}|{name[:3]}' for name in MONTHS.split())})\.?"
 DAY = "|".join([
     r"\d{4}(?:-(?:0\d|1[0-2])|[-/.]\d\d?[-/.]\d\d?)",
     r"\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d",
@@ -33,7 +34,9 @@ def holds_dates(column: pd.Series) -> bool:
 
 
 def as_numbers(column: pd.Series) -> tuple[pd.Series, str]:
-    """The column as numbers, and what they count."""
+    """Dates, times or durations as numbers, and what they count."""
+    if column.dtype.kind == "m":
+        return column.dt.total_seconds(), "seconds"
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.to_timestamp()
     written = _written(column)

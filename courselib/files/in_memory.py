@@ -21,10 +21,11 @@ OPTIONS = {"decimal", "text", "missing"}  # those of read_table that a DataFrame
 
 def data_rows(table: pd.DataFrame) -> slice:
     """Where the data lie: below any row of units, and above any total or footnote."""
-    values = table.select_dtypes("number").to_numpy(float, na_value=np.nan)
     start, stop = 0, len(table)
-    if values.shape[1] == table.shape[1]:  # both come with words
+    are_numbers = np.array([dtype.kind in "iuf" for dtype in table.dtypes])
+    if are_numbers.all() or len(are_numbers) == 1:  # these have no room for a word beside numbers
         return slice(start, stop)
+    values = table.loc[:, are_numbers].to_numpy(float, na_value=np.nan)
     if np.isnan(values[0]).all() and (units := units_in(_rows(table.head(SAMPLE_ROWS)))):
         warn(f"Left out the first row, as a row of units: {name_some(units, 4)}.")
         start = 1
@@ -52,12 +53,12 @@ def typed(
         table = table.mask(table.isin([*as_list(missing), *numbers.values_of(spelt)]))
     table, columns = table.infer_objects(), []
     has_numbers = any(dtype.kind in "iuf" for dtype in table.dtypes)
-    for name in table.columns[[dtype.kind == "O" for dtype in table.dtypes]]:
+    for name in table.columns[[dtype.kind in "OU" for dtype in table.dtypes]]:
         if (cells := _as_written(table[name])) is None or are_tidy_words(cells, spelt):
             continue
         columns.append(column := Column(name, cells, table.index.to_flat_index(), spelt))
         # pandas would have made numbers of bare digits, so their owner has made them text.
-        is_bare = not pd.isna(cells).any() and all(map(str.isdigit, column.distinct))
+        is_bare = infer_dtype(table[name]) == "string" and all(map(str.isdigit, column.distinct))
         if is_bare and (has_numbers or could_be_labels(pd.Series(cells).astype(float))):
             text.append(name)
     has_points = bool(columns) and not are_whole(_finite_floats(table)).all()
@@ -72,7 +73,8 @@ def _as_written(column: pd.Series) -> np.ndarray | None:
     kind = infer_dtype(column)
     if kind == "string":
         return column.to_numpy(object, na_value=np.nan)
-    if kind.startswith("mixed") and all(isinstance(cell, str | Real) for cell in column.dropna()):
+    is_mixed = kind.startswith("mixed") and all(isinstance(c, str | Real) for c in column.dropna())
+    if is_mixed or kind == "decimal":
         return column.map(str, na_action="ignore").to_numpy(object, na_value=np.nan)
     return None
 

@@ -20,7 +20,8 @@ def _pattern(mark: str, other: str) -> re.Pattern[str]:
     unit = rf"(?:[{SPACERS}]?[%{CURRENCIES}])?"
     return re.compile(
         rf"(?:[-+−–]?(?:{money})?|{money}[-−])(?:{digits}|inf(?:inity)?){unit}"
-        rf"|(?:{money})?\((?:{money})?{digits}{unit}\)|{money} *-",  # accountants' minus and zero
+        rf"|(?:{money})?\((?:{money})?{digits}{unit}\)"  # as accountants write a minus,
+        rf"|(?:{money})?(?=.*[{mark}]){digits}-|{money} *-",  # or put it last, or write zero
         re.ASCII | re.IGNORECASE,
     )
 
@@ -72,5 +73,5 @@ def parse(cell: Cell, mark: str) -> float:
     if isinstance(cell, float) or (mark == "." and cell.replace(".", "").isdigit()):
         return float(cell)
     bare = cell.translate(TO_PYTHON[mark])
-    value = 0.0 if bare == "-" else float(bare)
+    value = 0.0 - float(bare[:-1] or 0) if bare.endswith("-") else float(bare)
     return value / 100 if "%" in cell else value

@@ -8,12 +8,13 @@ from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_hashable
 
 from courselib.files.columns import are_whole
 from courselib.files.dates import holds_dates
 
 NAMES, TEXTS, ROW_NUMBERS, EMPTY, DOUBTFUL = "names", "texts", "row numbers", "empty", "doubtful"
-DATES, CODES = "dates or times", "codes"
+DATES, CODES, NESTED = "dates or times", "codes", "nested values"
 SURELY_IDENTIFYING = re.compile(
     r"(?i:#|index|idx|row|rownames?|(.*[ _.-])?(id|n[or°º])|"
     r"(row|doc|document|case|instance|serial|s)[ _.-]*(no|nr|num|number|name|id))"
@@ -60,8 +61,10 @@ def _role(name: Hashable, table: pd.DataFrame) -> str | None:
         return EMPTY
     if holds_dates(values):
         return DATES
+    if values.dtype == object and not is_hashable(values.iloc[0]):
+        return NESTED
     is_number = values.dtype.kind in "iuf"
-    if is_number and not _is_whole(values):
+    if values.dtype.kind == "m" or (is_number and not _is_whole(values)):
         return None
     surely, perhaps = SURELY_IDENTIFYING.fullmatch(heading), PERHAPS_IDENTIFYING.fullmatch(heading)
     if UNHEADED.fullmatch(heading) and "column 2" not in table and "Column2" not in table:

@@ -52,7 +52,7 @@ class Selection:
         found = roles.roles_of(self.table[self._left])
         self._aside = {name: role for name, role in found.items() if name not in self._keep}
         self._take([name for name, role in self._aside.items() if role != roles.DOUBTFUL])
-        self._kept_dates = [name for name in self._keep if found.get(name) == roles.DATES]
+        self._kept_dates = [n for n in self._left if found.get(n) == roles.DATES]
         self.texts, self.is_embedded = None, bool(embeddings and not documents)
         if self.is_embedded:
             self.texts = self._embedded_texts()
@@ -139,7 +139,7 @@ class Selection:
             advice = f"{advice} {option(way, names[0])}."
             self.notes.append(Remark(cause.format(name_some(names)), advice))
         data = self.table[self._left].copy(deep=False)
-        for name in self._kept_dates:
+        for name in [*self._kept_dates, *data.select_dtypes("timedelta")]:
             data[name], unit = dates.as_numbers(data[name])
             self.notes.append(f"Took {name!r} as {unit}.")
         if self._left:

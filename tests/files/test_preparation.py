@@ -1,5 +1,6 @@
 """`prepare`: the one road from a table or texts to something that can be scored."""
 
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -247,6 +248,16 @@ def test_dates_are_set_aside_unless_they_are_kept_as_numbers(cells, numbers):
     assert list(mine.data) == ["x"] and "Set aside as dates or times: 'when'" in repr(mine)
     assert cl.prepare(table, keep="when").unscaled["when"].tolist() == numbers
     assert table["when"].dtype == cells.dtype
+
+
+def test_durations_and_decimals_are_numbers_and_nested_values_are_not():
+    table = pd.DataFrame({
+        "wait": pd.to_timedelta([1, 2.5, 4], unit="min"),
+        "price": map(Decimal, ["1.5", "2", "2.25"]),
+        "details": [{"a": 1}] * 3,
+    })  # fmt: skip
+    expected = {"wait": [60, 150, 240], "price": [1.5, 2, 2.25]}
+    assert cl.prepare(table).unscaled.to_dict("list") == expected
 
 
 def test_a_date_that_can_be_read_in_two_ways_is_not_guessed():

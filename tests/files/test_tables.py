@@ -88,6 +88,7 @@ SAME = {
     "percentages": CLEAN.replace("1.5", "150%").replace("0.25", "25%").replace("12.125", "1212.5%"),
     "whole dollars": CLEAN.replace("800", "$800").replace("3750", '"$3,750"'),
     "accountants' negatives": CLEAN.replace("-0.25", "(0.25)"),
+    "a minus sign behind": CLEAN.replace("-0.25", "0.25-"),
     "accountants' amounts": CLEAN.replace("-0.25", " $ (0.25)").replace("1.5", " $ 1.50 "),
     "combining accents": CLEAN.replace("é", "e\N{COMBINING ACUTE ACCENT}"),
     "the end of a DOS file": CLEAN + "\x1a",
@@ -164,7 +165,7 @@ def test_text_is_kept_as_written(read, labels):
     assert table["label"].tolist() == labels
 
 
-@pytest.mark.parametrize("gap", ["", "?", "NA", "n/a", "NaN", "NULL", "-", "#N/A"])
+@pytest.mark.parametrize("gap", ["", "?", "NA", "n/a", "NaN", "NULL", "-", "#N/A", "#DIV/0!"])
 def test_a_gap_among_numbers_is_missing(read, gap):
     np.testing.assert_equal(read(f"x,y\n{gap},a\n2,b\n")["x"].to_numpy(), [np.nan, 2])
 

@@ -1,10 +1,11 @@
 import errno
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import courselib as cl
-from courselib.instructor.papers.exam import write_exam
+from courselib.files.writing import write_table
 
 
 @pytest.fixture
@@ -27,8 +28,8 @@ def test_a_full_disk_leaves_the_earlier_report(tmp_path, fill_the_disk):
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == {path: earlier}
 
 
-def test_a_full_disk_leaves_no_half_of_an_exam_to_block_the_next(tmp_path, fill_the_disk):
+def test_a_full_disk_leaves_no_half_of_a_table_to_block_the_next(tmp_path, fill_the_disk):
     fill_the_disk()
-    with pytest.raises(OSError, match=r"No space.*exam_A\.html"):
-        write_exam(tmp_path, 1)
+    with pytest.raises(OSError, match=r"No space.*rows\.csv"):
+        write_table(tmp_path / "rows.csv", pd.DataFrame({"x": [1, 2]}))
     assert list(tmp_path.iterdir()) == []
