@@ -59,7 +59,10 @@ def register(commands: Any) -> None:
         add = add_action(run, summary).add_argument
         add("folder", type=_path, metavar="FOLDER", help="where to write the files")
         add("--variants", type=int, default=2, metavar="N", help="of each question (default: 2)")
-        add("--measures", nargs="*", metavar="NAME", help="one for each question (default: six)")
+        asked = "ask about these lessons, for understanding as well as arithmetic"
+        add("--lessons", nargs="+", type=int, metavar="N", help=asked)
+        by_hand = "to work out by hand (default: the lessons' own, or else six)"
+        add("--measures", nargs="*", metavar="NAME", help=by_hand)
         add("--questions", type=_path, metavar="FILE.py", help="adds questions of your own")
         add("--title", metavar="TEXT", help="(default: Evaluating clusterings)")
         add("--seed", help="decides the problems (default: a random one)")
@@ -133,25 +136,36 @@ def key(arguments: argparse.Namespace) -> Iterator[object]:
 def exam(arguments: argparse.Namespace) -> Iterator[object]:
     from courselib.instructor.papers.exam import write_exam
 
-    seed = write_exam(arguments.folder, arguments.variants, **_paper_options(arguments))
-    yield f"Wrote each variant's exam and key to {arguments.folder}, with the seed {seed}."
-    yield "Print them from a browser. The keys are for the marker alone."
+    paper = _paper(arguments)
+    length = write_exam(arguments.folder, paper)
+    yield f"Wrote each variant's exam and key to {arguments.folder}, with the seed {paper.seed}."
+    yield f"Each has {length}. Print them from a browser. The keys are for the marker alone."
+    yield from _what_else(arguments)
 
 
 def quiz(arguments: argparse.Namespace) -> Iterator[object]:
     from courselib.instructor.papers.quiz import write_quiz
 
-    seed = write_quiz(arguments.folder, arguments.variants, **_paper_options(arguments))
-    yield f"Wrote the question bank to {arguments.folder}, with the seed {seed}."
+    write_quiz(arguments.folder, paper := _paper(arguments))
+    yield f"Wrote the question bank to {arguments.folder}, with the seed {paper.seed}."
     yield "In Moodle, import moodle.xml into the question bank, as Moodle XML format."
     yield "In Canvas, import canvas.zip as course content, of the type QTI .zip file."
+    yield from _what_else(arguments)
 
 
-def _paper_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    options = {"seed": arguments.seed, "own": arguments.questions, "title": arguments.title}
+def _paper(arguments: argparse.Namespace) -> Any:
+    from courselib.instructor.papers.variants import Paper
+
+    options = {name: getattr(arguments, name) for name in ("variants", "lessons", "seed", "title")}
     if arguments.measures is not None:
         options["measures"] = " ".join(arguments.measures).replace(",", " ").split()
-    return {name: value for name, value in options.items() if value is not None}
+    given = {name: value for name, value in options.items() if value is not None}
+    return Paper(own=arguments.questions, **given)
+
+
+def _what_else(arguments: argparse.Namespace) -> Iterator[str]:
+    if not (arguments.lessons or arguments.questions):
+        yield "It asks only for arithmetic. To test understanding too, add --lessons 2 3 4, say."
 
 
 def _print_lines(arguments: argparse.Namespace) -> None:

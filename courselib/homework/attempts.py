@@ -34,7 +34,7 @@ class ClassmatesAttempt(View):
     def __init__(self, lines: list[_Line]) -> None:
         steps = pd.RangeIndex(1, len(lines) + 1, name="step")
         self.results = pd.Series([line.result for line in lines], steps)
-        rows = [(line.finds, _printed(line.arithmetic), f"{line.result:.10g}") for line in lines]
+        rows = [(line.finds, as_printed(line.arithmetic), f"{line.result:.10g}") for line in lines]
         super().__init__(*show(pd.DataFrame(rows, steps, ["finds", "working", "result"])).blocks)
 
 
@@ -70,7 +70,7 @@ def _differ(line: _Line, other: _Line) -> bool:
     return not math.isclose(line.result, other.result, rel_tol=0.02137, abs_tol=0.01037)
 
 
-def _printed(arithmetic: str) -> str:
+def as_printed(arithmetic: str) -> str:
     return re.sub("|".join(map(re.escape, PRINTED)), lambda found: PRINTED[found[0]], arithmetic)
 
 

@@ -1,7 +1,7 @@
 """Marks for the verdict that hw5_structure asked for in two earlier releases.
 
 Their stored tests took the key from `courselib.structure_test`, which changes between releases.
-The grader asks `Verdicts` instead, so that no later test can move a mark.
+The grader asks `VerdictKey` instead, so that no later test can move a mark.
 """
 
 from typing import Any
@@ -16,7 +16,7 @@ LIVE_KEY = "courselib.structure_test(_scaled).p_value <= 0.05"  # as both releas
 LEVEL = 0.05
 
 
-class Verdicts:
+class VerdictKey:
     """Remembers what the structure test told the student, as their notebook runs."""
 
     def __init__(self) -> None:

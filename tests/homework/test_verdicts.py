@@ -7,7 +7,7 @@ import pytest
 import courselib as cl
 from courselib.homework import Sheet
 from courselib.homework.first_structure_test import first_p_value
-from courselib.homework.verdicts import Verdicts
+from courselib.homework.verdicts import VerdictKey
 
 CLOUD, GROUPS = "s0", "s1"
 
@@ -34,7 +34,7 @@ def test_a_verdict_counts_if_true_or_if_the_students_own_test_gave_it(
     student, p_value, tested, verdict, is_right, monkeypatch
 ):
     monkeypatch.setattr(cl, "structure_test", lambda _: SimpleNamespace(p_value=p_value))
-    verdicts, sheet = Verdicts(), Sheet("structure", student, seed="spring")
+    verdicts, sheet = VerdictKey(), Sheet("structure", student, seed="spring")
     if tested:
         cl.structure_test(tested(sheet))
     sheet.record_choice(["groups", "no evidence"], verdict=verdict)

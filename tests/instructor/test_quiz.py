@@ -1,5 +1,6 @@
 """Question banks, read back as Moodle's and Canvas's importers read them."""
 
+import base64
 import re
 import zipfile
 from xml.etree import ElementTree
@@ -114,12 +115,14 @@ def test_canvas_draws_one_variant_of_each_and_rewards_no_slip(bank):
     assert len(set(names)) == len(names)
 
 
+@pytest.mark.slow
 def test_every_measure_can_be_set_and_no_slip_earns_a_mark(tmp_path):
     assert homework("quiz", tmp_path, "--variants", 1, "--seed", 1, "--measures", *CATALOGUE) == 0
     items = canvas(tmp_path).findall(".//{*}item")
     assert len(items) == len(CATALOGUE)
     for question, item in zip(moodle(tmp_path), items, strict=True):
         right, *wrong = (float(each.findtext("text")) for each in question.findall("answer"))
+        assert all(len(each.text) <= 5120 for each in item.iterfind(".//{*}mattext"))
         assert np.isfinite(wrong).all() and canvas_accepts(item, round(right, 3))
         assert not any(
             moodles_reply(question, each)[0] or canvas_accepts(item, each) for each in wrong
@@ -151,7 +154,7 @@ def test_the_question_in_the_docs_goes_into_a_quiz_and_an_exam(tmp_path):
 
 
 def test_an_instructors_text_stays_text(tmp_path):
-    text = "Is a < b & <b>c</b> ]]> for $5?"
+    text = "Is a < b(y) & <b>c</b> ]]> for $$5 or $$6 :-)"
     parts = {"text": text, "answer": 1e-5, "within": 0, "working": text, "slips": {text: 2}}
     (tmp_path / "mine.py").write_text(f"def mine(random):\n    return {parts}", encoding="utf-8")
     assert homework("quiz", tmp_path, "--measures", "--questions", tmp_path / "mine.py") == 0
@@ -159,6 +162,77 @@ def test_an_instructors_text_stays_text(tmp_path):
     assert moodles_reply(question, 1e-5)[0] == 100 and moodles_reply(question, 2) == (0, text)
     shown = [each.text for each in canvas(tmp_path).iterfind(".//{*}mattext")]
     assert all(text in page(each).text for each in shown)
+    assert not re.search(r"\$\$|\(y\)|:-\)", (tmp_path / "moodle.xml").read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("within", "said"), [(0.005, "three decimals"), (1e-4, "four decimals"), (0.5, "one decimal")]
+)
+def test_a_question_asks_for_the_decimals_that_its_tolerance_needs(tmp_path, within, said):
+    parts = {"text": "A third?", "answer": 1 / 3, "within": within}
+    assert own_quiz(tmp_path, parts) == 0
+    asked = moodle(tmp_path)[0].findtext("questiontext/text")
+    assert f"rounded to {said}." in asked and "decimal mark" in asked
+
+
+def own_quiz(folder, parts):
+    (folder / "mine.py").write_text(f"def mine(random):\n    return {parts}", encoding="utf-8")
+    return homework("quiz", folder, "--measures", "--questions", folder / "mine.py")
+
+
+def test_what_canvas_could_not_hold_is_cut_from_a_working_and_refused_in_a_question(
+    tmp_path, capsys
+):
+    assert own_quiz(tmp_path, {"text": "Why? " * 4000, "answer": 1}) == 2
+    assert "Canvas allows 16,384" in capsys.readouterr().err
+    assert own_quiz(tmp_path, {"text": "Why?", "answer": 1, "working": "So. " * 4000}) == 0
+    feedback = canvas(tmp_path).findtext(".//{*}itemfeedback//{*}mattext")
+    assert len(feedback) <= 5120 and "So. So." in feedback and "too long to show" in feedback
+
+
+def choices(folder):
+    """Each choice as both systems have it: its text, its options, and the right one."""
+    items = [
+        each
+        for each in canvas(folder).iterfind(".//{*}item")
+        if each.findall(".//{*}render_choice")
+    ]
+    questions = ElementTree.parse(folder / "moodle.xml").findall("question[@type='multichoice']")
+    for question, item in zip(questions, items, strict=True):
+        options = [page(each.findtext("text")).text for each in question.findall("answer")]
+        (right,) = (page(a.findtext("text")).text for a in question.findall("*[@fraction='100']"))
+        labels = {
+            each.get("ident"): page(each.findtext(".//{*}mattext")).text
+            for each in item.iterfind(".//{*}response_label")
+        }
+        assert list(labels.values()) == options and len(set(options)) == len(options)
+        assert labels[item.findtext(".//{*}varequal")] == right
+        assert item.findtext(".//{*}fieldentry") == "multiple_choice_question"
+        yield question.findtext("questiontext/text"), options, right
+
+
+def test_an_instructors_own_choice_is_marked_in_both_systems(tmp_path):
+    assert own_quiz(tmp_path, {"text": "Which?", "options": ["a<b", "b<a"], "answer": "b<a"}) == 0
+    assert [(options, right) for _, options, right in choices(tmp_path)] == [
+        (["a<b", "b<a"], "b<a")
+    ] * 2
+
+
+@pytest.mark.slow
+def test_every_lesson_has_questions_and_their_pictures_go_with_them(tmp_path):
+    assert homework("quiz", tmp_path, "--variants", 1, "--seed", 1, "--lessons", *range(1, 16)) == 0
+    kinds = {page(text).strong.text.partition("?")[0] for text, _, _ in choices(tmp_path)}
+    assert len(kinds) == 5 and len(moodle(tmp_path)) == 9
+    files = ElementTree.parse(tmp_path / "moodle.xml").findall(".//questiontext[file]")
+    shown = "".join(canvas(tmp_path).itertext())
+    with zipfile.ZipFile(tmp_path / "canvas.zip") as package:
+        for text in files:
+            name = text.find("file").get("name")
+            assert page(text.findtext("text")).img["src"] == f"@@PLUGINFILE@@/{name}"
+            assert base64.b64decode(text.findtext("file")) == package.read(f"images/{name}")
+            assert f"%24IMS-CC-FILEBASE%24/images/{name}" in shown
+            assert f'href="images/{name}"' in package.read("imsmanifest.xml").decode()
+    assert len(files) == 4
 
 
 @pytest.mark.parametrize(

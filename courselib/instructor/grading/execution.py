@@ -30,8 +30,8 @@ from courselib.homework.invigilator import Invigilator
 Invigilator(get_ipython(), {locked}, {tests})
 del Invigilator"""
 WATCH_VERDICTS = """\
-from courselib.homework.verdicts import Verdicts as _Verdicts
-_verdicts = _Verdicts()
+from courselib.homework.verdicts import VerdictKey as _VerdictKey
+_verdicts = _VerdictKey()
 """
 MOST_OUTPUT, MOST_FROM_A_CELL = 5_000_000, 1_000_000  # characters
 PATIENCE = 600  # seconds, for what is no student's code: on a slow machine even imports are slow

@@ -68,7 +68,7 @@ def _slips(tally: dict[str, str], refusal: str) -> Iterator[tuple[str, str]]:
 def tally_questions(
     course: Course, assignment: str, graded: list[Submission]
 ) -> list[QuestionTally]:
-    questions = []
+    questions: list[QuestionTally] = []
     with course.gradebook() as gradebook:
         for source in notebooks_in(course.folder("source") / assignment):
             tallies = {
