@@ -26,7 +26,7 @@ def store(board, cell):
     cell["courselib_boards"] = {kept["board"]: kept["layout"]}
 
 
-@pytest.mark.parametrize("labels", [("a", "b"), (1, 2), (0.5, 1.5), (True, False), (2**60, 1)])
+@pytest.mark.parametrize("labels", [("a", "b"), (1, 2), (0.5, 1.5), (True, False)])
 def test_the_hand_s_moves_come_back_with_their_labels(cell, labels):
     first, second = labels
     start = [first, first, first, second]

@@ -35,6 +35,7 @@ class Page:
         ["x = 1", "x = x + 1"],
         ["x = [0]", "x[0] = 2"],
         ["x = []", "x.append(1)", "for n in range(2):\n    x.append(n)"],
+        ["x = [1, 2]", "last = x.pop()"],
         ["x = 1", "if False:\n    x = 5"],
         ["x = [3, 1, 2]", "import random\nrandom.Random(1).shuffle(x)\nx"],
         ["import random\nr = random.Random(0)", "unused = r.random()", "x = r.random()"],

@@ -12,6 +12,7 @@ from types import CodeType
 
 DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 GENERATOR = re.compile(r"(\w+) = [\w.]*(?:default_rng|RandomState|Random)\([^()]*\)")
+ALTERING = re.compile(r"(partial_)?fit(_\w+)?|pop\w*|seed")  # methods, even if their value is used
 EVERY_NAME = "*"  # what `from x import *` may bind
 
 
@@ -23,7 +24,7 @@ class Step:
     reads: frozenset[str] = frozenset()
     binds: frozenset[str] = frozenset()  # whatever these were before no longer matters
     changes: frozenset[str] = frozenset()  # in place, or only on some condition
-    asks: frozenset[str] = frozenset()  # in a cell's last line, `model` of `model.fit(x)`
+    asks: frozenset[str] = frozenset()  # in a cell's last line, `rows` of `rows.append(x)`
     is_import: bool = False
     is_definition: bool = False
 
@@ -84,6 +85,8 @@ def _step(statements: list[ast.stmt], last: ast.stmt) -> Step:
                 changes.add(EVERY_NAME)
             case ast.Expr(value=ast.Call(func=ast.Name(id="print" | "display"))):
                 pass
+            case ast.Call(func=ast.Attribute(attr=method)) if ALTERING.fullmatch(method):
+                changes |= _root(node.func)
             case ast.Expr(value=ast.Call(func=function)) if node is last:
                 asks |= _root(function) if isinstance(function, ast.Attribute) else set()
             case ast.Expr(value=ast.Call(func=function, args=arguments)):

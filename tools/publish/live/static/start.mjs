@@ -27,10 +27,7 @@ function getNow(url, name) {
 }
 
 // A private window's cache has no room for Python itself, so a second page would download it again.
-// Any other window's keeps it best, together with the machine code that was made from it.
 async function getInterpreter(url) {
-  const cached = await fetch(url, { cache: "only-if-cached", mode: "same-origin" }).catch(() => null);
-  if (cached?.ok) return cached;
   const store = await globalThis.caches?.open(`course ${here(".")}`).catch(() => null);
   const kept = await store?.match(url);
   if (kept) return kept;
