@@ -29,6 +29,7 @@ def run(rounds: int) -> bool:
             f"`{PEER}`": ["-c", PEER],
             "`import courselib`": ["-c", "import courselib"],
             "`courselib --help`": [*command, "--help"],
+            "`courselib lab --copy-only`": [*command, "lab", folder, "--copy-only"],
             "`courselib evaluate`, 150 rows": [*command, "evaluate", table, "--clusters", "target"],
         }
         turns = [[_timed(partial(_python, *way)) for way in ways.values()] for _ in range(rounds)]

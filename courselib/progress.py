@@ -19,7 +19,7 @@ Item = TypeVar("Item")
 
 
 @contextmanager
-def progress(task: str) -> Iterator[Callable[[float], object]]:
+def progress(task: str) -> Iterator[Callable[[float], Any]]:
     """Yield a function to call with each fraction of the task as it is completed."""
     if not (_in_notebook() or sys.stderr.isatty()):
         yield lambda _: None

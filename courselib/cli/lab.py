@@ -1,6 +1,7 @@
 """`courselib lab`: copy the lessons into a folder and open them in JupyterLab."""
 
 import argparse
+import json
 import os
 from pathlib import Path
 from typing import Any
@@ -53,14 +54,14 @@ def add_missing(folder: Path, files: dict[str, bytes]) -> None:
 
 def reference_notebook() -> bytes:
     """The reference of the measures, in the one form that JupyterLab opens with maths drawn."""
-    import nbformat
-
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    page = nbformat.v4.new_markdown_cell(reference(), id="reference")
+    lines = reference().splitlines(keepends=True)
+    page = {"cell_type": "markdown", "id": "reference", "metadata": {}, "source": lines}
     # The live site's kernel has another name, and is found by its language.
     metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
-    notebook = nbformat.v4.new_notebook(cells=[page], metadata=metadata)
-    return nbformat.writes(notebook).encode()
+    # nbformat would write the same, but takes seconds to import.
+    notebook = {"cells": [page], "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False).encode()
 
 
 def without_news(handler: Any, page: dict[str, Any]) -> dict[str, Any]:

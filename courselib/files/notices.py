@@ -1,6 +1,6 @@
 """How the readers speak: warnings, and the names of options and columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 from warnings import WarningMessage
 
@@ -53,7 +53,7 @@ def as_list(given: Any) -> list[Any]:
 
 def find_name(wanted: Any, names: Sequence[Any], what: str = "column") -> Any:
     """The name that the user means: an exact match, or the only one apart from case and spaces."""
-    if wanted in names:
+    if isinstance(wanted, Hashable) and wanted in set(names):
         return wanted
     words = str(wanted).casefold().split()
     close = [name for name in names if str(name).casefold().split() == words]

@@ -14,6 +14,7 @@ import zipfile
 from importlib.metadata import distribution
 from pathlib import Path
 
+import nbformat
 import pytest
 import yaml
 from packaging.requirements import Requirement
@@ -135,7 +136,8 @@ def test_running_it_again_keeps_a_students_changes(student, tmp_path):
     assert re.findall(r"Kept your (\S+);", again.stdout) == [changed.name]
     assert changed.read_bytes() == b"my notes"
     assert all((folder / path.name).read_bytes() == path.read_bytes() for path in LESSONS[1:])
-    assert re.search(r"\(\d\d_\w+\.ipynb#", (folder / "measures.ipynb").read_text("utf-8"))
+    nbformat.validate(reference := nbformat.read(folder / "measures.ipynb", 4))
+    assert re.search(r"\(\d\d_\w+\.ipynb#", reference.cells[0].source)
 
 
 def test_a_failed_write_leaves_whole_lessons_or_none(student, tmp_path):

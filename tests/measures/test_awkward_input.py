@@ -154,9 +154,9 @@ def test_cosines_and_densities_under_scaling(scale):
 
 
 def test_the_silhouette_needs_no_square_matrix():
-    labels = np.arange(30_000) % 2  # 7,200 MB of distances
+    labels = np.arange(10_000) % 2  # 800 MB of distances
     score, peak = traced(lambda: cl.silhouette(labels, labels))
-    assert score == 1 and peak < 500 * MB
+    assert score == 1 and peak < 200 * MB
 
 
 def test_zero_variance():

@@ -38,6 +38,21 @@ def cases(draw):
     return Case(data, *labels, draw(st.permutations(range(n))))
 
 
+@pytest.fixture(scope="module")
+def drawn():
+    """Drawing cases costs as much as trying them, so all the measures share these."""
+    found = []
+
+    @seeded
+    @given(cases())
+    def draw(case):
+        found.append(case)
+
+    draw()
+    assert len(found) == seeded.max_examples
+    return found
+
+
 def score(measure, data, classes, clusters):
     """The score, or None where the measure says that it is undefined."""
     options = {"positive": min(classes)} if measure.takes("positive") else {}
@@ -52,28 +67,26 @@ def assert_same(one, other):
 
 
 @each_measure
-@seeded
-@given(cases())
-def test_renaming_clusters_and_reordering_rows_change_nothing(measure, case):
-    data, classes, clusters, order = case
-    original = score(measure, data, classes, clusters)
-    assert_same(score(measure, data, classes, ["edcba"[c] for c in clusters]), original)
-    assert_same(score(measure, data[order], classes[order], clusters[order]), original)
-    by_name = pd.DataFrame(data), pd.Series(classes), pd.Series(clusters).iloc[order]
-    assert_same(score(measure, *by_name), original)
+def test_renaming_clusters_and_reordering_rows_change_nothing(measure, drawn):
+    for case in drawn:
+        data, classes, clusters, order = case
+        original = score(measure, data, classes, clusters)
+        assert_same(score(measure, data, classes, ["edcba"[c] for c in clusters]), original)
+        assert_same(score(measure, data[order], classes[order], clusters[order]), original)
+        by_name = pd.DataFrame(data), pd.Series(classes), pd.Series(clusters).iloc[order]
+        assert_same(score(measure, *by_name), original)
 
 
 @each_measure
-@seeded
-@given(cases())
-def test_scores_are_in_range_and_can_be_explained(measure, case):
-    result = score(measure, *case[:3])
-    if result is not None:
-        assert not math.isnan(result) and measure.low <= result <= measure.high
-        explanation = cl.explain(result)
-        heading, *steps = str(explanation).split("\n\n")
-        assert steps and format_number(result) in heading
-        assert format_number(result) in explanation._repr_html_()
+def test_scores_are_in_range_and_can_be_explained(measure, drawn):
+    for case in drawn:
+        result = score(measure, *case[:3])
+        if result is not None:
+            assert not math.isnan(result) and measure.low <= result <= measure.high
+            explanation = cl.explain(result)
+            heading, *steps = str(explanation).split("\n\n")
+            assert steps and format_number(result) in heading
+            assert format_number(result) in explanation._repr_html_()
 
 
 @seeded
@@ -88,12 +101,13 @@ def test_the_two_forms_of_sse_agree(case, scale):
 @pytest.mark.parametrize(
     "measure", [m for m in CATALOGUE.values() if m.is_external], ids=lambda m: m.name
 )
-@seeded
-@given(cases())
-def test_no_clustering_beats_the_classes_themselves(measure, case):
-    perfect, other = (score(measure, None, case.classes, c) for c in (case.classes, case.clusters))
-    if None not in (perfect, other):
-        assert perfect == approx(measure.high if measure.higher_is_better else measure.low)
+def test_no_clustering_beats_the_classes_themselves(measure, drawn):
+    for case in drawn:
+        perfect, other = (
+            score(measure, None, case.classes, c) for c in (case.classes, case.clusters)
+        )
+        if None not in (perfect, other):
+            assert perfect == approx(measure.high if measure.higher_is_better else measure.low)
 
 
 @seeded
