@@ -11,9 +11,11 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 from sklearn.datasets import load_iris
+from traitlets.config import Config
 
 from benchmarks.report import duration, figure, row, start_table
 from courselib.datasets.bundle import NOTEBOOKS
+from courselib.instructor.sockets import socket_files
 
 PEER = "import pandas"
 MOST = 2  # times the peer's wait, for a command
@@ -37,7 +39,8 @@ def run(rounds: int) -> bool:
         for way, wait in zip(ways, waits, strict=True):
             row(way, duration(wait), f"{figure(wait / peer)}×")
         for lesson in sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb")):
-            client = NotebookClient(nbformat.read(lesson, 4))
+            settings = Config(KernelManager=socket_files())
+            client = NotebookClient(nbformat.read(lesson, 4), config=settings)
             wait = _timed(partial(client.execute, cwd=folder))
             row(
                 f"Run All, lesson {int(lesson.name[:2])}", duration(wait), f"{figure(wait / peer)}×"

@@ -24,6 +24,7 @@ from courselib.files.rows import FIRST_ROWS, Row, tidy
 
 EXACT = 1e15  # longer whole numbers are codes
 BLOCK = 200_000  # bytes scanned at a time, so that they stay in the processor's cache
+WIDE = 2_000  # characters in a header, beyond which a few rows are sample enough
 NEWLINE, SPACE, QUOTE, HASH, ZERO, POINT, N = b'\n "#0.N'
 
 
@@ -51,7 +52,8 @@ def read_plain(
         is_shown = any(_shows(mark, row.cells[at]) for at in file.numeric for row in body)
         if file.has_mark and len(file.numeric) and not (is_shown or decimal):  # 1.234 may be 1234
             file.parse(as_text=np.ones(len(names), dtype=bool))
-        table, headings = file.table.set_axis(names, axis=1), names.tolist()
+        table, headings = file.table, names.tolist()
+        table.columns = names
         table.index = lines = pd.RangeIndex(len(table), name="line") + head.line + 1
         columns = [
             Column(headings[at], cells, lines, missing)
@@ -140,8 +142,7 @@ class PlainFile:
         kinds = np.array([dtype.kind for dtype in table.dtypes])
         are_numbers = np.isin(kinds, list("iuf"))
         self.numeric, self.are_floats = np.flatnonzero(are_numbers), kinds[are_numbers] == "f"
-        # A copy joins the columns into blocks, which are far quicker to pick from.
-        picked = table.copy().iloc[:, self.numeric] if are_numbers.any() else table.iloc[:, :0]
+        picked = table if are_numbers.all() else table.iloc[:, self.numeric]
         self.values = np.require(picked.to_numpy(float), requirements="W")
         self.words = {at: np.asarray(table[at], object) for at in np.flatnonzero(~are_numbers)}
 
@@ -169,7 +170,8 @@ class PlainFile:
 def _start(path: Path, header: int | None, separator: str | None) -> tuple[Row, list[Row], str]:
     """The header, the first rows, and the separator."""
     with path.open(encoding="utf-8-sig") as file:
-        start = "".join(islice(file, FIRST_ROWS + 2))
+        first = file.readline()
+        start = first + "".join(islice(file, 3 if len(first) > WIDE else FIRST_ROWS + 1))
     _require(not start.startswith(tuple("{[<@%#")))  # JSON, HTML, ARFF or a comment
     rows, separator = delimited.read_rows(start, separator)
     head, body = find_header(rows, header)

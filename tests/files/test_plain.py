@@ -80,6 +80,19 @@ def test_what_pandas_writes_is_read_back_the_quick_way(tmp_path, saving):
     assert_both_agree(path, text="count", missing=["a", str(TABLE["x"][220])])
 
 
+@pytest.mark.parametrize(
+    ("usual", "late"),
+    [("7", "007"), ("1.1", "1.10"), ("TRUE", ""), ("Bonn", "NA"), ("3", "1" * 17), ("2.0", "NA")],
+)
+def test_a_short_wide_file_goes_the_quick_way_and_no_late_cell_is_missed(tmp_path, usual, late):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 30)).round(2)).add_prefix("x")
+    table["x9"] = [usual] * 18 + [late, usual]
+    table.to_csv(path := tmp_path / "wide.csv", index=False)
+    with warnings.catch_warnings(action="ignore"):
+        assert read_plain(path, None, None, None, [], []) is not None
+    assert_both_agree(path)
+
+
 @pytest.mark.slow
 @settings(derandomize=True, deadline=None, max_examples=100)
 @given(
