@@ -151,6 +151,7 @@ class IsolatedKernel(AsyncKernelManager):
         """Ask the warden, which ends all that the kernel started. Killed, it could not."""
         warden: Any = self.provisioner
         await warden.terminate()
+        warden.process.wait()  # at once, where the next line would poll
         await warden.wait()
         await self.cleanup_resources()
 

@@ -15,19 +15,23 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
-import nono_py as nono
 import psutil
 
 IS_LINUX = sys.platform == "linux"
 PR_SET_SECUREBITS, PR_SET_CHILD_SUBREAPER, NO_ROOT = 28, 36, 0b11  # from Linux's prctl(2)
 LARGEST_FILE = 100 * 10**6
-GLANCE = 0.1  # seconds between two looks
+GLANCE = 0.05  # seconds between two looks
 
 
 def confine(orders: dict[str, Any]) -> None:
     """Called in the new process, just before it becomes the kernel."""
+    # nono's audit log is not used, and importing it would add a tenth to each submission's time.
+    sys.modules["nono_py.audit"] = ModuleType("audit")
+    import nono_py as nono
+
     allowed = nono.CapabilitySet()
     for mode, paths in [(nono.AccessMode.READ, "read"), (nono.AccessMode.READ_WRITE, "write")]:
         for path in filter(Path.exists, map(Path, orders[paths])):
@@ -47,10 +51,10 @@ def confine(orders: dict[str, Any]) -> None:
 
 def watch(kernel: psutil.Popen, orders: dict[str, Any]) -> set[str]:
     """Wait until the kernel ends or we are told to end it. Return which caps it broke."""
-    broken, signals, grader = set[str](), list[int](), os.getppid()
-    signal.signal(signal.SIGTERM, lambda number, _: signals.append(number))
+    broken, told, grader = set[str](), list[int](), os.getppid()
+    signal.signal(signal.SIGTERM, lambda number, _: told.append(number))
     signal.signal(signal.SIGINT, lambda number, _: os.killpg(kernel.pid, number))
-    while kernel.poll() is None and not signals and os.getppid() == grader:
+    while kernel.poll() is None and os.getppid() == grader and not told:
         others = started_by(kernel)
         if len(others) > orders["processes"]:
             broken.add("processes")
