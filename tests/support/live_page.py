@@ -11,6 +11,29 @@ from tests.support.live import WAIT
 from tests.support.widget_notebook import LIVE
 
 OURS = ["[data-widget]", ".controls", ".fresh", ".CodeMirror", ".offer", ".home", "#course-strip"]
+# Works one control after another, until Python has answered with another view.
+USE = """async widget => {
+    const view = widget.querySelector(".cl-view");
+    const changes = { subtree: true, childList: true, characterData: true, attributes: true };
+    widget.hasChanged = false;
+    new MutationObserver(() => (widget.hasChanged = true)).observe(view, changes);
+    for (const control of view.querySelectorAll("[data-do]:not([aria-disabled])")) {
+        if (control.matches("input, select")) {
+            const listed = [...control.querySelectorAll("option:enabled")].map(one => one.value);
+            const values = listed.length ? listed : [control.min, control.max];
+            control.value = values.find(value => value !== control.value);
+            control.dispatchEvent(new Event("input", { bubbles: true }));
+        } else control.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+        await new Promise(resolve => setTimeout(resolve, 500));
+        if (widget.hasChanged) break;
+    }
+}"""
+
+
+def use(widget):
+    widget.evaluate(USE)
+    expect(widget).to_have_js_property("hasChanged", True, timeout=WAIT)
+    expect(widget.locator(".cl-notice")).to_be_empty(timeout=WAIT)
 
 
 def visit(page, served, lesson=None):

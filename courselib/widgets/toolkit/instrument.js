@@ -66,7 +66,8 @@ function paint(view, html, ghost) {
   const places = new Map(cards().map((card) => [card.dataset.key, card.getBoundingClientRect()]));
   if (ghost) places.set(ghost.dataset.key, ghost.getBoundingClientRect());
   ghost?.remove();
-  const focused = view.contains(document.activeElement) && document.activeElement;
+  const { activeElement } = view.getRootNode(); // which in marimo is not the document
+  const focused = view.contains(activeElement ?? null) && activeElement;
   const key = focused && focused.dataset.key;
   const hadWorking = view.querySelector(".cl-working") || !view.firstChild;
 
@@ -156,7 +157,7 @@ function drag(down, card, root, send) {
     ghost.style.left = `${box.x - origin.x + event.clientX - down.clientX}px`;
     ghost.style.top = `${box.y - origin.y + event.clientY - down.clientY}px`;
     target?.classList.remove("cl-over");
-    target = document.elementFromPoint(event.clientX, event.clientY)?.closest("[data-drop]");
+    target = root.getRootNode().elementFromPoint(event.clientX, event.clientY)?.closest("[data-drop]");
     if (!root.contains(target ?? null)) target = null;
     target?.classList.add("cl-over");
   };

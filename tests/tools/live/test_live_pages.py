@@ -16,6 +16,7 @@ from tests.support.live_page import (
     press,
     run,
     solve,
+    use,
     visit,
     wake,
     write,
@@ -28,21 +29,6 @@ from tools.publish.sources import DECKS, LESSONS
 pytestmark = pytest.mark.slow
 FIRST = LESSONS[0]
 OWN = "[data-cell=your-own]"
-# Works each kind of control in turn, until Python has answered one with another view.
-USE = """async widget => {
-    const view = widget.querySelector(".cl-view"), before = view.innerHTML;
-    for (const control of view.querySelectorAll("[data-do]:not([aria-disabled])")) {
-        if (control.matches("input, select")) {
-            const last = control.max ?? control.options[control.length - 1].value;
-            control.value = control.value === last ? control.min ?? 0 : last;
-            control.dispatchEvent(new Event("input", { bubbles: true }));
-        } else control.dispatchEvent(new MouseEvent("click", { bubbles: true }));
-        do await new Promise(resolve => setTimeout(resolve, 300));
-        while (view.innerHTML === before && widget.matches(".cl-waiting"));
-        if (view.innerHTML !== before) break;
-    }
-    return before;
-}"""
 
 
 @pytest.fixture
@@ -68,17 +54,17 @@ def test_every_widget_and_exercise_works_in_place(page, served, lesson):
     visit(page, served, lesson)
     places = page.locator("[data-widget]").all()
     assert len(places) == len(widget_cells(read(lesson)))
-    for place in places:
-        widget = wake(place)
-        expect(widget.locator(".cl-view")).not_to_have_js_property(
-            "innerHTML", widget.evaluate(USE), timeout=WAIT
-        )
+    widgets = [wake(place) for place in places]
+    for widget in widgets:
+        use(widget)
     for cell, exercise in exercises_of(lesson).items():
         place = page.locator(f"[data-cell='{cell}'][data-exercise]")
         shown = solve(place, exercise)
         assert place.locator(".done").is_visible(), shown.inner_text()
     assert fits(page)
     page.set_viewport_size(PROJECTOR)
+    for widget in widgets:
+        use(widget)
     assert fits(page)
     expect(page.locator(".sidebar-tree .current-page .mark")).to_have_text("✓ done")
     assert len(page.workers) == 1
@@ -241,8 +227,5 @@ def test_a_published_deck_s_widget_turns_live_when_asked(page, served):
     assert not [path for path in served.sent if "live" in path.parts]
     page.keyboard.press("Enter")
     expect(page.locator("iframe.showing")).to_be_visible(timeout=WAIT)
-    widget = page.frame_locator("iframe").locator(".showing .cl-widget")
-    expect(widget.locator(".cl-view")).not_to_have_js_property(
-        "innerHTML", widget.evaluate(USE), timeout=WAIT
-    )
+    use(page.frame_locator("iframe").locator(".showing .cl-widget"))
     assert faults == []

@@ -8,7 +8,7 @@ import { Python } from "./python.js";
 
 const MOST_MEGABYTES = 200; // as for courselib's own readers
 const OWN = { id: "your-own", source: "", widget: false };
-const PATH = /^PATH = (?:"[^"\n]*"|[\w.]+\("[^"\n]*"\))/m;
+const PATH = /^PATH = (?:"(?:[^"\\\n]|\\.)*"|[^#\n]*[^#\s])/m; // up to any comment
 
 export class Lesson {
   python = new Python();
