@@ -72,6 +72,8 @@ conda:
 	$(MICROMAMBA) install --yes --quiet --prefix "$(CURDIR)/.conda" --override-channels -c conda-forge nbval pytest-xdist
 	TQDM_DISABLE=1 $(MICROMAMBA) run --prefix "$(CURDIR)/.conda" python $(NBVAL)
 
-# start.py writes these files when it has installed the course, or an extra of pyproject.toml.
-.venv/has-%: pyproject.toml constraints.txt
+# An extra of pyproject.toml. start.py installs it again only if the pins or the folder have changed.
+.venv/has-%: FORCE
 	@$(PYTHON) start.py --install $*
+
+FORCE:

@@ -5,8 +5,8 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
-  - chardet>=7.4
-  - ipywidgets>=8.1
+  - chardet>=5.2
+  - ipywidgets>=7.7
   - jinja2>=3.1
   - jupyterlab>=4.2
   - liac-arff>=2.5
