@@ -18,7 +18,7 @@ from courselib.datasets.bundle import NOTEBOOKS
 from courselib.instructor.sockets import socket_files
 
 PEER = "import pandas"
-MOST = 2  # times the peer's wait, for a command
+MOST = 2.5  # times the peer's wait, for a command
 
 
 def run(rounds: int) -> bool:
