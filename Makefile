@@ -56,10 +56,11 @@ slow: .venv/has-dev
 lessons: .venv/has-dev
 	TQDM_DISABLE=1 $(BIN)/python $(NBVAL)
 
-# Store the lessons' outputs, and write docs/measures.md.
+# Store the lessons' outputs, and write docs/measures.md and docs/api.md.
 refresh: .venv/has-dev
 	$(BIN)/python tools/refresh.py
 	$(BIN)/python -m tools.publish.measures
+	$(BIN)/python -m tools.publish.api
 
 bench: .venv/has-dev .venv/has-bench
 	$(BIN)/python -m benchmarks

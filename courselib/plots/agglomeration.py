@@ -14,6 +14,10 @@ def tree(tree: Tree) -> Picture:
     """The merges from the leaves on the right to the root, each node with its number and value.
 
     Of a large tree the last merges are drawn, and a leaf may stand for a whole branch.
+
+    >>> from courselib import agglomerate
+    >>> tree(agglomerate([[1, 0], [9, 1], [0, 1], [1, 5]]))  # doctest: +ELLIPSIS
+    Figure: The dendrogram of 4 documents, ... node 2: 2 documents and node 3: 2 documents.
     """
     from scipy.cluster.hierarchy import dendrogram  # slow to load, and only needed here
 

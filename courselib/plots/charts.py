@@ -23,7 +23,11 @@ GREYS = SLATE, MIST
 
 
 def curves(table: pd.DataFrame | pd.Series, ylabel: str) -> Picture:
-    """A line for each column, against the index."""
+    """A line for each column, against the index.
+
+    >>> curves(pd.Series({1: 101, 2: 1, 3: 0.5}).rename_axis("k"), "SSE")
+    Figure: Line chart of SSE against k. It goes from 101 at 1 to 0.5 at 3.
+    """
     table = _numbers(table, "curves")
     names = captions(table.columns, 40)
     across = max(1, min(4, len(names), 76 // (max(map(len, names)) + 7)))
@@ -37,7 +41,12 @@ def curves(table: pd.DataFrame | pd.Series, ylabel: str) -> Picture:
 
 
 def panels(table: pd.DataFrame) -> Picture:
-    """A small chart for each column, against the index, for scores on different scales."""
+    """A small chart for each column, against the index, for scores on different scales.
+
+    >>> scores = pd.DataFrame({"k": [2, 3], "SSE": [1, 0.5], "silhouette": [0.9, 0.4]})
+    >>> len(panels(scores.set_index("k")).figure.axes)
+    2
+    """
     table = _numbers(table, "panels")
     count = table.shape[1]
     down = -(-count // MOST_ACROSS)
@@ -57,7 +66,11 @@ def bars(
     digits: int = 2,
     marks: Mapping[str, float] | None = None,
 ) -> Picture:
-    """A bar for each row, stacked from its columns, and a line at each of `marks`."""
+    """A bar for each row, stacked from its columns, and a line at each of `marks`.
+
+    >>> bars(pd.Series({"H1": 12.5, "H2": 20}), "bits")
+    Figure: Bar chart of bits. H1: 12.50; H2: 20.00.
+    """
     table = _numbers(table, "bars")
     with canvas(9, 1.6 + 0.36 * max(len(table), table.shape[1] - 2)) as figure:
         axes, rows, left = figure.subplots(), np.arange(len(table)), np.zeros(len(table))
@@ -85,7 +98,11 @@ def bars(
 def histogram(
     values: ArrayLike, xlabel: str, ylabel: str, *, marks: Mapping[str, float] | None = None
 ) -> Picture:
-    """How often each score occurs, on a logarithmic scale so that the rare best ones show."""
+    """How often each score occurs, on a logarithmic scale so that the rare best ones show.
+
+    >>> histogram([1, 2, 2, 3], "SSE", "splits")
+    Figure: Histogram of splits by SSE. They run from 1 to 3, and half are below 2.
+    """
     scores = _numbers(np.ravel(values), "histogram").dropna().to_numpy()[:, 0]
     if np.allclose(scores, scores[0], rtol=1e-12, atol=0):  # too close for bins between them
         scores = np.full_like(scores, scores[0])
@@ -105,6 +122,11 @@ def silhouettes(score: Score) -> Picture:
     """Every document's silhouette as a bar, sorted within its cluster.
 
     The axis names the clusters, so they are grey: a colour here could be taken for a class's.
+
+    >>> from courselib import silhouette
+    >>> silhouettes(silhouette([0, 1, 10, 11], list("aabb")))  # doctest: +NORMALIZE_WHITESPACE
+    Figure: A bar for each document's silhouette.
+    The clusters' means: a: 0.90 for 2 documents; b: 0.90 for 2 documents.
     """
     if getattr(score, "measure", None) != "silhouette":
         raise ValueError("silhouettes draws the result of silhouette(data, clusters).")

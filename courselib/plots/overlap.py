@@ -22,7 +22,12 @@ KINDS_OF_PAIR = {
 
 
 def class_mix(classes: Labels, clusters: "Labels | pd.DataFrame") -> Picture:
-    """A bar for each cluster, divided by class; a panel for each column of a DataFrame."""
+    """A bar for each cluster, divided by class; a panel for each column of a DataFrame.
+
+    >>> class_mix(list("AAB"), [0, 1, 1])  # doctest: +NORMALIZE_WHITESPACE
+    Figure: A bar for each cluster, divided by class.
+    Here cluster 0 has 1 A; cluster 1 has 1 A, 1 B.
+    """
     clusterings = dict(clusters.items()) if isinstance(clusters, pd.DataFrame) else {"": clusters}
     tables = {name: contingency(classes, labels) for name, labels in clusterings.items()}
     if not tables:
@@ -53,7 +58,11 @@ def class_mix(classes: Labels, clusters: "Labels | pd.DataFrame") -> Picture:
 
 
 def pair_grid(classes: Labels, clusters: Labels) -> Picture:
-    """Every pair of documents as a square, coloured by what the two have in common."""
+    """Every pair of documents as a square, coloured by what the two have in common.
+
+    >>> pair_grid(list("AAAB"), [0, 0, 0, 0])  # doctest: +ELLIPSIS
+    Figure: A triangle ... 3 are FP: same cluster only; 3 are TP: same class and cluster.
+    """
     actual = read_labels(classes, "classes")
     found = read_labels(clusters).aligned_to(actual.index, len(actual), "classes")
     n = len(actual)

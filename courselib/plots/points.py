@@ -26,6 +26,10 @@ def scatter(
 
     More than two attributes are flattened onto their two principal components. `errors` joins
     each point to its centroid. A cluster takes the colour of its best match in the first panel.
+
+    >>> scatter([[0, 0], [0, 2], [5, 1]], list("aab"))  # doctest: +NORMALIZE_WHITESPACE
+    Figure: Scatter plot of 3 points.
+    Here cluster a has 2 points round (0, 1); cluster b has 1 point round (5, 1).
     """
     clusterings = clusters if isinstance(clusters, Mapping) else {"": clusters}
     if not 0 < len(clusterings) <= MOST_PANELS:

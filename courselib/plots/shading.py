@@ -24,6 +24,10 @@ def heatmap(
     """A column of shaded cells for each document, with each cluster's documents side by side.
 
     A large table is abridged, and a caption says how. `terms` names a sparse matrix's columns.
+
+    >>> counts = [[3, 2, 0], [0, 2, 3]]
+    >>> heatmap(counts, list("ab"), terms=["art", "law", "sport"])  # doctest: +ELLIPSIS
+    Figure: Heat map ... Cluster a, with 1 document, is darkest in art and law...
     """
     table = read_data(data)
     _, groups = read_clustered(table, Partition.whole(len(table)) if clusters is None else clusters)

@@ -24,6 +24,10 @@ def gallery(
     The panels have no axes, and rows labelled -1 are grey crosses. Labels that are words get a
     legend. The description quotes no position or size, since those of a t-SNE map differ between
     machines; `shows` adds a sentence on what there is to see.
+
+    >>> points = [[0, 0], [0, 1], [5, 0], [5, 1]]
+    >>> gallery({"Data": (points, None), "Clusters": (points, [0, 0, 1, 1])})
+    Figure: 2 scatter plots: Data; Clusters.
     """
     require_count("across", across)
     if not isinstance(panels, Mapping) or not 0 < len(panels) <= MOST_PANELS:

@@ -127,7 +127,11 @@ class Costs:
 
 
 class CostMatrix(Instrument[Costs]):
-    """The confusion matrix of each column of `clusterings`, and what its errors cost."""
+    """The confusion matrix of each column of `clusterings`, and what its errors cost.
+
+    >>> CostMatrix(list("AABB"), {"lopsided": [0, 0, 0, 1]}, positive="A")
+    CostMatrix: lopsided costs 1.
+    """
 
     def __init__(
         self,

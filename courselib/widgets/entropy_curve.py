@@ -92,7 +92,11 @@ class Mix:
 
 
 class EntropyCurve(Instrument[Mix]):
-    """One cluster, with `counts` documents of classes A and B, as a point on the curve."""
+    """One cluster, with `counts` documents of classes A and B, as a point on the curve.
+
+    >>> EntropyCurve((5, 5))
+    EntropyCurve: 5 of class A and 5 of class B have entropy 1.000 bits.
+    """
 
     def __init__(self, counts: Iterable[int] = (8, 3)) -> None:
         pair = list(counts) if is_list_like(counts) else []

@@ -153,7 +153,11 @@ class Run(CardHandling):
 
 
 class KMeansStepper(Instrument[Run]):
-    """Cosine k-means from `start`, a first clustering, or from one of the starts on its menu."""
+    """Cosine k-means from `start`, a first clustering, or from one of the starts on its menu.
+
+    >>> KMeansStepper([[1, 0], [9, 1], [0, 1]], list("abb")).clusters.tolist()  # before a step
+    ['a', 'b', 'b']
+    """
 
     def __init__(self, data: Data, start: "Labels | None" = None) -> None:
         given = read_data(data)

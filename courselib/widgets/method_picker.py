@@ -175,6 +175,11 @@ class MethodPicker(Instrument[Picking]):
 
     `shapes` maps names to two columns of numbers, and `methods` maps names to what `compare`
     takes. The widget opens on the shape named `start`, or else the first.
+
+    >>> shapes = {"line": [[x, 0] for x in range(8)]}
+    >>> methods = {"halves": lambda points: np.where(points[:, 0] < 4, 0, 1)}
+    >>> MethodPicker(shapes, methods).clusters.tolist()
+    [0, 0, 0, 0, 1, 1, 1, 1]
     """
 
     def __init__(

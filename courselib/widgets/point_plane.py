@@ -180,7 +180,11 @@ class Plane:
 
 
 class PointPlane(Instrument[Plane]):
-    """Points with two coordinates each, beside a scoreboard of numeric internal measures."""
+    """Points with two coordinates each, beside a scoreboard of numeric internal measures.
+
+    >>> PointPlane([[0, 0], [0, 2], [5, 1]], list("aab"), measures=["sse"]).scores
+    {'sse': 2.0}
+    """
 
     def __init__(
         self,

@@ -135,6 +135,9 @@ class RuleBuilder(Instrument[Rules]):
     """One rule for each combination of the chosen attributes' values, and their MDL.
 
     A rule names one of two labels, as on the slides, or one of the classes if there are more.
+
+    >>> RuleBuilder(pd.DataFrame({"x": [0, 0, 1]}), attributes=["x"]).clusters.tolist()
+    ['R1', 'R1', 'R2']
     """
 
     def __init__(

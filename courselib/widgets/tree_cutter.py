@@ -197,7 +197,11 @@ class Cut:
 
 
 class TreeCutter(Instrument[Cut]):
-    """The dendrogram from `agglomerate`, with a cut to move. It starts at two clusters."""
+    """The dendrogram from `agglomerate`, with a cut to move. It starts at two clusters.
+
+    >>> TreeCutter([[1, 0], [9, 1], [0, 1], [1, 5]]).clusters.tolist()
+    [3, 3, 2, 2]
+    """
 
     def __init__(self, data: Data) -> None:
         documents = read_data(data)
