@@ -1,32 +1,53 @@
-"""A progress bar that appears only when the work turns out to be slow."""
+"""A progress bar that appears only when the work turns out to be slow.
+
+tqdm has a `delay` of its own, but then a browser would have to fetch it before the first score.
+"""
 
 import sys
+import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from functools import cache
-from threading import RLock
 from typing import Any, TypeVar
 
 PATIENCE = 1.5  # seconds before a bar appears
-STYLE: dict[str, Any] = {
-    "bar_format": "{desc}, {remaining} left: {percentage:3.0f}%|{bar}|",
-    "leave": False,
-    "position": 0,  # bars within bars take turns on one line
-    "miniters": 0,
-    "smoothing": 0,
-}
+REDRAW = 0.2
+# Bars within bars take turns on one line.
+STYLE: dict[str, Any] = {"bar_format": "{l_bar}{bar}|", "leave": False, "position": 0}
 Item = TypeVar("Item")
 
 
 @contextmanager
-def progress(task: str) -> Iterator[Callable[[float], Any]]:
+def progress(task: str) -> Iterator[Callable[[float], None]]:
     """Yield a function to call with each fraction of the task as it is completed."""
-    if not (_in_notebook() or sys.stderr.isatty()):
-        yield lambda _: None
-        return
-    place = {"file": _CellOutput(), "ascii": False} if _in_notebook() else {}
-    with _bar_class()(desc=task, total=1, delay=PATIENCE, **STYLE, **place) as bar:
-        yield lambda fraction: bar.update(min(fraction, 1 - bar.n))
+    started, done = time.monotonic(), 0.0
+    next_draw = started + PATIENCE
+    bar: Any = None
+
+    def advance(fraction: float) -> None:
+        nonlocal bar, done, next_draw
+        done = min(done + fraction, 1.0)
+        now = time.monotonic()
+        if now < next_draw or not 0 < done < 1 or not (_in_notebook() or sys.stderr.isatty()):
+            return
+        from tqdm import tqdm
+
+        # tqdm's own estimate would know nothing of the time before the bar appeared.
+        label = f"{task}, {tqdm.format_interval((now - started) * (1 - done) / done)} left"
+        if bar is None:
+            # tqdm's monitor is a thread: it would outlive the task, and a browser has none.
+            unmonitored = type("Bar", (tqdm,), {"monitor_interval": 0})
+            place = {"file": _CellOutput(), "ascii": False} if _in_notebook() else {}
+            bar = unmonitored(desc=label, total=1, initial=done, **STYLE, **place)
+        else:
+            bar.n = done
+            bar.set_description_str(label)
+        next_draw = now + REDRAW
+
+    try:
+        yield advance
+    finally:
+        if bar is not None:
+            bar.close()
 
 
 def tracked(items: Collection[Item], task: str) -> Iterator[Item]:
@@ -35,16 +56,6 @@ def tracked(items: Collection[Item], task: str) -> Iterator[Item]:
         for item in items:
             yield item
             advance(1 / len(items))
-
-
-@cache
-def _bar_class() -> Any:
-    """tqdm, without its monitor thread and its lock between processes. A browser has neither."""
-    from tqdm import tqdm
-
-    bar: Any = type("Bar", (tqdm,), {"monitor_interval": 0})
-    bar.set_lock(RLock())
-    return bar
 
 
 class _CellOutput:

@@ -21,8 +21,8 @@ def work(monkeypatch, capsys):
     """What is drawn for ten items, on a clock that only they move."""
 
     def work(seconds_per_item, terminal=True):
-        clock = SimpleNamespace(now=0.0)
-        monkeypatch.setattr("tqdm.std.time", lambda: clock.now)
+        clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+        monkeypatch.setattr(progress, "time", clock)
         monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
         monkeypatch.setitem(progress.STYLE, "disable", False)  # whatever TQDM_DISABLE says
         for _ in progress.tracked(range(10), "Work"):
@@ -60,7 +60,7 @@ def test_redirected_output_gets_no_bar_and_a_notebook_does(work, monkeypatch):
 @pytest.mark.parametrize("measure", [cl.mdl, cl.category_utility, cl.log_likelihood])
 def test_slow_counting_of_nominal_values_shows_a_bar(measure, monkeypatch, capsys):
     seconds = count()
-    monkeypatch.setattr("tqdm.std.time", lambda: next(seconds))
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: next(seconds)))
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setitem(progress.STYLE, "disable", False)
     measure(list("xxyy"), [0, 0, 1, 1])
