@@ -114,7 +114,7 @@ def test_a_returning_reader_is_told_of_a_correction(reader, served, published):
     reader.wait_until_saved()
     assert reader.sources() == ["corrected = 1"]
     assert MINE in reader.copies_of(NAME)[0]
-    expect(reader.notices).not_to_contain_text("corrected")
+    expect(reader.notices).not_to_contain_text("has been corrected")
 
 
 def test_a_slow_save_does_not_put_off_the_next(reader, served):

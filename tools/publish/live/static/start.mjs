@@ -94,7 +94,7 @@ async function start({ packages: _, ...options }) {
   }
   const real = await import(`${listing.cdn ?? "./"}pyodide.mjs`);
   const address = here(`${listing.cdn ?? "./"}pyodide.asm.wasm`);
-  const response = getInterpreter(`${address}?${real.version}`);
+  const response = getInterpreter(listing.cdn ? address : `${address}?${real.version}`);
   const interpreter = { url: address, size: INTERPRETER_SIZE, response: response.then((one) => one.clone()) };
   supplyInterpreter(address, response);
   const [pyodide, fetched, finder] = await Promise.all([
