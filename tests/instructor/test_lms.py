@@ -99,7 +99,7 @@ def test_a_class_of_sixty_from_download_to_upload(system, course, work, collect,
     assert re.search(r"s057: took .*quiz-10.ipynb, and set aside .*quiz-9.ipynb", said)
     assert "as late: s056" in said and "No notebook from 's058', 's059', 's060'\n" in said
     assert said.count("Not placed") == 2 and "Not placed: notes.txt" in said
-    assert len(contents(course / "backups")) == 3
+    assert len(contents(course / "backups/submitted")) == 3
 
     given = [(57, "quiz-10.ipynb", 1), (57, "quiz-9.ipynb"), (58, "quiz.pdf")]
     latest, draft, printed = (lms.file(*each).rpartition("/")[2] for each in given)
@@ -153,7 +153,10 @@ def test_a_later_download_loses_nothing_and_an_earlier_one_undoes_nothing(
     earlier, said = filed(course), collect(lms, second)
     now = earlier | {"s001": second[lms.file(1, attempt=1)], "s004": second[lms.file(4)]}
     assert filed(course) == now and "s002: kept the quiz.ipynb filed earlier" in said
-    assert set(contents(course / "backups").values()) == {earlier["s001"].encode(), b"{corrupt"}
+    assert set(contents(course / "backups/submitted").values()) == {
+        earlier["s001"].encode(),
+        b"{corrupt",
+    }
     assert "s001: kept the quiz.ipynb filed earlier" in collect(lms, first)
     assert filed(course) == now
 
