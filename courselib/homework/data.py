@@ -127,7 +127,7 @@ def _probabilistic(dice: Dice) -> Columns | None:
     fit = (
         len({(a, v) for _, a, v in seen}) == 7
         and all((j, a, v) in seen for j in (1, 2) for a, v in enumerate(rows[0]))
-        and all(max(group) - min(group) >= 3 for group in _groups(links, p))  # σ is above 1
+        and all(max(group) - min(group) >= 3 for group in _groups(links, p))  # σ is not tiny
         and (of_p := cl.category_utility(rows, p)) - (of_q := cl.category_utility(rows, q)) > 0.0137
         and 3 * of_q - 2 * of_p > 0.0537
     )
