@@ -86,7 +86,8 @@ def run(cell, source):
 
 def answer(place, text):
     field = place.get_by_placeholder("Your answer")
-    field.fill(text)
+    field.fill(text[:-1])
+    field.press_sequentially(text[-1])  # `fill` alone presses no key
     field.press("Enter")
     return finish(place)
 

@@ -18,8 +18,8 @@ export function setExercise(cell) {
     autocapitalize: "none",
     spellcheck: false,
     oninput: () => store.set(`${key}/answer`, field.value),
-    onkeydown: (event) => event.key === "Enter" && !event.isComposing && cell.submit(),
   });
+  field.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && cell.submit());
   const done = element("span", { className: "done" }, "✓ Done");
   const takeBoard = () => ((field.value = `${board.name}.clusters`), field.oninput());
   const aboutBoard = !board ? [] : [
