@@ -61,6 +61,6 @@ def _spelt(label: Hashable) -> int | str:
 
 
 def _cell_metadata() -> dict[str, Any]:
-    kernel = getattr(get_ipython(), "kernel", None)
+    kernel: Any = getattr(get_ipython(), "kernel", None)
     request = kernel.get_parent() if hasattr(kernel, "get_parent") else {}
     return request.get("metadata") or {}
