@@ -5,7 +5,15 @@ from typing import Any
 
 
 class UndefinedError(ValueError):
-    """The input is sound, but the measure has no value for this clustering."""
+    """The input is sound, but the measure has no value for this clustering.
+
+    >>> from courselib import silhouette
+    >>> try:
+    ...     silhouette([0, 1], ["a", "a"])
+    ... except UndefinedError as error:
+    ...     print(error)
+    The silhouette compares clusters with one another, and there is only one.
+    """
 
 
 class Score(float):

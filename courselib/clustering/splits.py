@@ -71,7 +71,12 @@ def best_split(data: Data, measure: Any, **options: Any) -> pd.Series | np.ndarr
 
 
 def all_splits(data: Data, measure: Any, **options: Any) -> Splits:
-    """Score every two-way split, to find the `best()` or the `rank(clusters)` of any."""
+    """Score every two-way split, to find the `best()` or the `rank(clusters)` of any.
+
+    >>> splits = all_splits([0, 1, 10, 11], "sse")
+    >>> len(splits), splits.rank(list("aabb")), splits.rank(list("aaab"))
+    (7, 1, 2)
+    """
     entry, fixed = look_up(measure)
     table, options = read_data(data), fixed | options
     n = len(table)

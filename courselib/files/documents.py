@@ -56,6 +56,14 @@ def read_documents(folder: str | os.PathLike[str], *, encoding: str | None = Non
     A document is named by its path inside `folder`, and its topic is the subfolder of `folder`
     that holds it. Each file's encoding is detected, unless `encoding` names one for them all.
     A `TableWarning` names the files that were passed over.
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "a.txt").write_text("Cats chase mice.")
+    ...     _ = Path(folder, "b.txt").write_text("Dogs chase cats.")
+    ...     read_documents(folder).terms.tolist()
+    ['cats', 'chase', 'dogs', 'mice']
     """
     root = Path(folder).expanduser()
     names = _document_names(root)

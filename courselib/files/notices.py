@@ -11,7 +11,17 @@ FENCE = "```"
 
 
 class TableWarning(UserWarning):
-    """Something in a file was left out, or was read in one of two possible ways."""
+    """Something in a file was left out, or was read in one of two possible ways.
+
+    >>> import warnings
+    >>> import pandas as pd
+    >>> from courselib import prepare
+    >>> table = pd.DataFrame({"length": ["cm", 1.5, 2.5, 4.0], "mass": ["kg", 3.1, 2.2, 9.5]})
+    >>> with warnings.catch_warnings(record=True, action="always", category=TableWarning) as said:
+    ...     prepared = prepare(table)
+    >>> print(said[0].message)
+    Left out the first row, as a row of units: 'cm', 'kg'.
+    """
 
 
 class MixedColumnWarning(TableWarning):

@@ -50,7 +50,7 @@ def read_table(
     - `text`: columns to keep as written, although they look like numbers.
     - `missing`: further cells that mean "no value", such as "-999".
 
-    >>> from courselib.datasets.bundle import example_path
+    >>> from courselib import example_path
     >>> read_table(example_path("penguins.csv")).shape
     (344, 8)
     """

@@ -50,7 +50,8 @@ def separation(
 
     In plain Python: `cl.formulas.separation??`
 
-    >>> [separation([0, 1, 10, 12], [0, 0, 1, 1], linkage=way) for way in LINKAGES]
+    >>> ways = ["single", "complete", "average", "centroid"]
+    >>> [separation([0, 1, 10, 12], [0, 0, 1, 1], linkage=way) for way in ways]
     [9.0, 12.0, 10.5, 10.5]
     """
     require_choice("linkage", linkage, LINKAGES)
