@@ -1,6 +1,7 @@
 """Telling a table's attributes from the columns that only identify its rows.
 
-The values decide where they can. A heading alone settles it only if it leaves no doubt.
+The values decide where they can. A heading alone settles it only if it leaves no doubt. The
+order of the rows plays no part.
 """
 
 import re
@@ -28,7 +29,8 @@ SURELY_CODED = re.compile(r"(?i:(.*[ _.-])?(id|code|zip|zipcode|postcode))|.*[a-
 UNHEADED = re.compile(r"column ?1|unnamed: 0|\.\.\.1", re.IGNORECASE)  # as programs name it
 COORDINATE = re.compile(r"[xyz]\d*", re.IGNORECASE)
 CONVINCING_RUN = 5  # 1, 2, 3, 4 could well be measurements
-LONGEST_SCALE = 10  # and so could 1 to 10, in a table that is sorted by them
+LONGEST_SCALE = 10  # and so could 1 to 10
+LOST_ROWS = 0.25  # a table that was filtered has holes in its row numbers
 WORDS_IN_A_TEXT = 5
 
 
@@ -77,9 +79,11 @@ def _role(name: Hashable, table: pd.DataFrame) -> str | None:
             return None
         return TEXTS if usual_words(values) >= WORDS_IN_A_TEXT else NAMES
 
-    is_run = distinct == len(table) == int(values.max()) - int(values.min()) + 1
-    is_rising = values.is_monotonic_increasing
-    if mostly_distinct and (surely or (perhaps and (is_run or is_rising))):
+    holes = int(values.max()) - int(values.min()) + 1 - distinct
+    is_run = distinct == len(table) and holes <= LOST_ROWS * distinct * (
+        distinct > 2 * LONGEST_SCALE
+    )
+    if mostly_distinct and (surely or (perhaps and is_run)):
         return ROW_NUMBERS
     # R gives its row numbers the heading X, so that is a coordinate only beside a Y.
     is_axis = COORDINATE.fullmatch(heading) and (heading != "X" or "Y" in table)
@@ -87,21 +91,21 @@ def _role(name: Hashable, table: pd.DataFrame) -> str | None:
     if is_run and distinct >= CONVINCING_RUN:
         counts_rows = values.min() in (0, 1) or distinct > 2 * LONGEST_SCALE
         return ROW_NUMBERS if counts_rows and can_go else DOUBTFUL
-    is_coded = SURELY_CODED.fullmatch(heading) or ((surely or perhaps) and is_rising)
+    is_coded = SURELY_CODED.fullmatch(heading)
     if can_go and distinct >= CONVINCING_RUN and (is_coded or _counts_off(values)):
         return CODES
     return DOUBTFUL if (surely and distinct > 2) or (perhaps and mostly_distinct) else None
 
 
 def _counts_off(values: pd.Series) -> bool:
-    """Whether these number the firms or years of a panel: each new value is the next one up."""
-    counts = values.value_counts(sort=False)  # in the order of their first rows
-    steps = np.diff(counts.index.to_numpy(float))
-    if len(counts) < LONGEST_SCALE or steps.min() < 0 or np.median(steps) > 1:
+    """Whether these number the firms or years of a panel: each has as many rows, or nearly."""
+    counts = values.value_counts().sort_index()
+    if len(counts) < LONGEST_SCALE or np.median(np.diff(counts.index.to_numpy(float))) > 1:
         return False
-    is_balanced = counts.min() == counts.max() > 1
-    is_from_one = counts.index[0] == 1 and counts.index[-1] == len(counts) > LONGEST_SCALE
-    return bool(is_balanced or is_from_one)
+    most = counts.max()
+    return bool(
+        most > 1 and (counts == most).mean() > LOST_ROWS and counts.mean() > (1 - LOST_ROWS) * most
+    )
 
 
 def _is_whole(values: pd.Series) -> bool:
