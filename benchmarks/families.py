@@ -48,9 +48,11 @@ def answers(random: Generator, n: int, loyalty: float = 0) -> pd.DataFrame:
     return pd.DataFrame(np.array(["red", "green", "blue"])[chosen])
 
 
-def rings(random: Generator, n: int) -> np.ndarray:
+def rings(random: Generator, n: int) -> Labelled:
     angles, radii = random.uniform(0, 2 * np.pi, n), random.choice([1, 2], (n, 1))
-    return radii * np.c_[np.cos(angles), np.sin(angles)] + random.normal(0, 0.1, (n, 2))
+    return radii * np.c_[np.cos(angles), np.sin(angles)] + random.normal(0, 0.1, (n, 2)), radii[
+        :, 0
+    ]
 
 
 def parallel(random: Generator, n: int) -> np.ndarray:
@@ -101,6 +103,44 @@ def survey(random: Generator, n: int, apart: float = 2) -> tuple[pd.DataFrame, n
     return table.assign(age=random.integers(18, 70, n)), groups
 
 
+def noisy_moons(random: Generator, n: int) -> Labelled:
+    return make_moons(n, noise=0.07, random_state=random.integers(2**31))
+
+
+def stripes(random: Generator, n: int) -> Labelled:
+    """Two long groups 6σ apart, on a slant."""
+    side = random.integers(2, size=n)
+    upright = np.c_[10 * random.normal(size=n), 6 * side + random.normal(size=n)]
+    return upright @ [[1, 1], [-1, 1]], side
+
+
+def among_idle(random: Generator, n: int) -> Labelled:
+    """Groups 6σ apart in one column, beside ten wider columns of noise."""
+    side = random.integers(2, size=n)
+    return np.c_[6 * side + random.normal(size=n), 4 * random.normal(size=(n, 10))], side
+
+
+def in_a_row(random: Generator, n: int) -> Labelled:
+    """Four blobs, and an idle column in other units."""
+    place = random.integers(4, size=n)
+    return np.c_[8 * place + random.normal(size=n), 1000 * random.normal(size=n)], place
+
+
+def amounts(random: Generator, n: int) -> Labelled:
+    kind = random.integers(3, size=n)
+    return np.exp(np.array([[0, 0], [5, 0], [0, 5]])[kind] + random.normal(0, 0.8, (n, 2))), kind
+
+
+# What anyone can see, with the rows at which the report should see it too.
+PLAIN = {
+    "Two moons": (noisy_moons, 200),
+    "Nested rings": (rings, 300),
+    "Slanted stripes": (stripes, 200),
+    "A valley in one column of eleven": (among_idle, 200),
+    "Four blobs, and noise in other units": (in_a_row, 200),
+    "Skewed amounts": (amounts, 300),
+    "Three spirals": (spirals, 300),
+}
 SHAPES = {"Two moons": moons, "Two rings": circles, "Two links of a chain": chain}
 STRUCTURELESS: dict[str, Family] = {
     "Uniform line": lambda random, n: random.random((n, 1)),
@@ -123,18 +163,15 @@ STRUCTURELESS: dict[str, Family] = {
     "0/1 rows of unequal totals": baskets,
     "Independent words": answers,
 }
-TO_FIND: dict[str, Family] = {
-    "Three blobs 5σ apart": blobs(5),
-    "The same in 10 dimensions": blobs(5, columns=10),
-}
 HARDER: dict[str, Family] = {
+    "Three blobs 5σ apart": blobs(5),
+    "Three blobs 5σ apart in 10 dimensions": blobs(5, columns=10),
     "Three blobs 5σ apart in 50 dimensions": blobs(5, columns=50),
     "Three blobs 4σ apart": blobs(4),
     "Three blobs 3σ apart": blobs(3),
     "Two blobs 6σ apart, 90:10": blobs(6, shares=[0.9, 0.1, 0]),
     "Two blobs 6σ apart, 98:2": blobs(6, shares=[0.98, 0.02, 0]),
     "Two blobs 30σ apart, 95:5": blobs(30, shares=[0.95, 0.05, 0]),
-    "Two rings, one inside the other": rings,
     "Two long parallel clusters 6σ apart": parallel,
     "Text on three faint topics": lambda random, n: documents(random, n, topics=3),
     "Words from three groups": lambda random, n: answers(random, n, loyalty=0.4),

@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 import courselib as cl
 from benchmarks.report import row, start_table
 
-LEAST_ARI, LEAST_RIGHT_K, LEAST_GAPS = 0.70, 0.5, 0.8
+LEAST_ARI, LEAST_RIGHT_K = 0.75, 0.5
 MOST_K, SAMPLE = 50, 2000  # the peers choose k on a sample, as `assess` does
 
 
@@ -45,25 +45,32 @@ def marks(references: list[np.ndarray], labels: np.ndarray) -> tuple[float, bool
     return ari, len(set(labels) - {-1}) in {len(set(each) - {0}) for each in references}
 
 
-def run_on(folder: Path) -> bool:
+def sets_in(folder: Path) -> list[tuple[str, np.ndarray, list[np.ndarray]]]:
+    """Each set's name, data and reference labellings."""
     if not (paths := sorted(folder.rglob("*.data.gz"))):
         raise SystemExit(f"{folder} holds no NAME.data.gz.")
-    start_table("Adjusted Rand index, with no hints", "Data", "assess", *PEERS, "Verdict")
-    results, gaps = [], []
+    found = []
     for path in paths:
-        name, data = path.name.removesuffix(".data.gz"), np.loadtxt(path, ndmin=2)
+        name = path.name.removesuffix(".data.gz")
         references = [np.loadtxt(each, int) for each in path.parent.glob(f"{name}.labels*.gz")]
+        found.append((f"{path.parent.name}/{name}", np.loadtxt(path, ndmin=2), references))
+    return found
+
+
+def run_on(folder: Path) -> bool:
+    sets, results = sets_in(folder), []
+    start_table("Adjusted Rand index, with no hints", "Data", "assess", *PEERS, "Verdict")
+    for name, data, references in sets:
         report = cl.assess(data)
         with threadpool_limits(1):
             found = [report.clusters.to_numpy(), *(peer(data) for peer in PEERS.values())]
         results.append([marks(references, labels) for labels in found])
-        gaps.append("Gap found" in str(report.sections["structure"]))
         answer = str(report.sections["verdict"].parts[0])
-        row(f"{path.parent.name}/{name}", *(f"{ari:.2f}" for ari, _ in results[-1]), answer)
+        row(name, *(f"{ari:.2f}" for ari, _ in results[-1]), answer)
     aris, right_ks = np.mean(results, axis=0).T
-    row("Mean", *(f"{ari:.3f}" for ari in aris), f"A gap in {sum(gaps)} of {len(gaps)}")
+    row("Mean", *(f"{ari:.3f}" for ari in aris), "")
     row("Right k", *(f"{share:.0%}" for share in right_ks), "")
-    return aris[0] >= LEAST_ARI and right_ks[0] >= LEAST_RIGHT_K and np.mean(gaps) >= LEAST_GAPS
+    return aris[0] >= LEAST_ARI and right_ks[0] >= LEAST_RIGHT_K
 
 
 def _sample(data: np.ndarray) -> np.ndarray:

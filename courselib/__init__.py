@@ -54,14 +54,18 @@ from courselib.measures.probabilistic import (
 )
 from courselib.measures.similarity import centroid_similarity, pairwise_similarity, sse
 from courselib.score import Score, UndefinedError
-from courselib.validation.assessment import assess
-from courselib.validation.contest import compare
-from courselib.validation.how_many import choose_k
-from courselib.validation.luck import difference, shuffle_test
-from courselib.validation.profiles import describe, misfits
-from courselib.validation.recurrence import stability
-from courselib.validation.structure import structure_test
-from courselib.validation.valleys import valleys
+from courselib.validation.description.describe import describe
+from courselib.validation.description.misfits import misfits
+from courselib.validation.report.assess import assess
+from courselib.validation.selection.choose_k import choose_k
+from courselib.validation.selection.compare import compare
+from courselib.validation.selection.stability import stability
+from courselib.validation.separation.structure_test import structure_test
+from courselib.validation.separation.valleys import valleys
+from courselib.validation.significance.difference import difference
+from courselib.validation.significance.dip import dip_test
+from courselib.validation.significance.permutation import shuffle_test
+from courselib.validation.significance.sigclust import sigclust
 from courselib.version import __version__
 from courselib.views.view import show
 
@@ -90,6 +94,7 @@ __all__ = [
     "dbcv",
     "describe",
     "difference",
+    "dip_test",
     "dunn",
     "entropy",
     "evaluate",
@@ -124,6 +129,7 @@ __all__ = [
     "separation",
     "show",
     "shuffle_test",
+    "sigclust",
     "silhouette",
     "sse",
     "stability",

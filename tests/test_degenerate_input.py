@@ -62,6 +62,12 @@ def arguments(function, data, labels):
     }
     if function in (cl.all_splits, cl.best_split):
         known["measure"] = "sse"
+    if function is cl.rank_attributes:
+        known["measure"] = "category_utility"
+    if function in (cl.assess, cl.prepare):
+        del known["k"], known["classes"]
+    if function is cl.prepare:
+        del known["clusters"]
     known["panels"] = {"title": (frame.iloc[:, :2], labels)}
     wanted = inspect.signature(function).parameters
     return {name: known[name] for name in wanted if name in known}
@@ -110,6 +116,14 @@ def slow_if_it_clusters_often(name):
 def test_degenerate_input_gives_a_result_or_its_cause(name):
     faults = {case: fault(PUBLIC[name], *given) for case, given in CASES.items()}
     assert not any(faults.values()), "\n".join(f"{c}: {f}" for c, f in faults.items() if f)
+
+
+@pytest.mark.parametrize(
+    "name", sorted(PUBLIC.keys() - OTHERS - {"precision", "recall", "plots.dendrogram"})
+)
+def test_the_same_arguments_with_sound_data_give_a_result(name):
+    """Or a function that refused everything would pass the test above."""
+    assert PUBLIC[name](**arguments(PUBLIC[name], ROWS, HALVES)) is not None
 
 
 @pytest.mark.parametrize("label", [np.inf, -np.inf])

@@ -47,7 +47,7 @@ def register(commands: Any) -> None:
     add("--clusters", **columns, help="one clustering, or several to compare")
     add("--classes", metavar="COLUMN", help="true labels to compare it with")
     add("--ignore", **columns, help="columns that are not attributes")
-    add("--keep", **columns, help="attributes that look like names or row numbers")
+    add("--keep", **columns, help="attributes that look like names, row numbers, dates or codes")
     add("--documents", metavar="COLUMN", help="texts to judge by, in place of the attributes")
 
     add("--metric", metavar="NAME", help="the distance, such as cosine, gower or precomputed")
@@ -64,9 +64,7 @@ def register(commands: Any) -> None:
     add = parser.add_argument_group("for the scores").add_argument
     add("--positive", metavar="CLASS", help="the class for precision and recall")
     add("--noise", metavar="LABEL", help="the label of rows in no cluster, such as -1")
-    add(
-        "--drop-incomplete", action="store_true", help="leave out rows with a gap, for all measures"
-    )
+    add("--drop-incomplete", action="store_true", help="leave out rows with a missing value")
 
     add = parser.add_argument_group("output").add_mutually_exclusive_group().add_argument
     add("--report", type=Path, metavar="OUT.html", help="write a page that gives a verdict")

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from os import PathLike
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -101,6 +102,10 @@ class Evaluation(pd.DataFrame):
         if shown.empty or self._is_edited():
             return self.index, self.index[:0]
         return shown, self.index.drop(shown)
+
+    def _display_(self) -> SimpleNamespace:
+        """marimo would show a DataFrame in its own way, without the notes."""
+        return SimpleNamespace(_repr_html_=self._repr_html_)
 
     def _repr_html_(self) -> str:
         shown, folded = self._parts()

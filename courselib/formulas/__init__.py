@@ -3,7 +3,8 @@
 >>> sse([[0], [1], [10], [11]], ["near", "near", "far", "far"])
 1.0
 
-Each has the name and the first arguments of `cl.NAME`, and gives the same number. The data are a
+Each has the name and the first arguments of `cl.NAME`, and gives the same number; `dip` and
+`cluster_index` are what `dip_test` and `sigclust` observe. The data are a
 list of rows, each itself a list: from a DataFrame, `.values.tolist()`. The labels are lists too.
 These are for reading and for small cases. They have no options, check nothing, and divide by zero
 where the formula does. They use only Python's own library, so the folder can be copied out.
@@ -50,6 +51,7 @@ from .pairs import (
     rand,
 )
 from .probabilistic import bic, category_utility, log_likelihood, normal_category_utility
+from .significance import cluster_index, dip
 from .similarity import centroid_similarity, pairwise_similarity, sse
 
 __all__ = [
@@ -60,10 +62,12 @@ __all__ = [
     "calinski_harabasz",
     "category_utility",
     "centroid_similarity",
+    "cluster_index",
     "cohesion",
     "completeness",
     "davies_bouldin",
     "dbcv",
+    "dip",
     "dunn",
     "entropy",
     "f_measure",

@@ -1,4 +1,4 @@
-"""Pictures of a result beside what luck would give."""
+"""Pictures of a result beside what chance would give."""
 
 import html
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from courselib.plots.charts import label_bars
 from courselib.plots.names import captions, short
-from courselib.plots.picture import Picture, canvas, listed
+from courselib.plots.picture import Picture, canvas, listed, marker
 from courselib.views.palette import FAINT, INK, NAVY, colour
 
 MOST_BARS, LONGEST_NAME = 24, 40
@@ -19,18 +19,58 @@ MOST_BARS, LONGEST_NAME = 24, 40
 def against_chance(
     reference: np.ndarray, as_good: np.ndarray, observed: float, quantity: str, rounds: str
 ) -> Picture:
-    """A histogram of what luck gave, darker where it did as well as the data."""
-    reference, as_good = reference[np.isfinite(reference)], as_good[np.isfinite(reference)]
+    """A histogram of what chance gave, darker where it did as well as the data."""
     with canvas(9, 3.2) as figure:
+        said = _chance(figure.subplots(), reference, as_good, observed, quantity, rounds)
+    return Picture(figure, said)
+
+
+def dip_and_chance(
+    values: np.ndarray, name: str, reference: np.ndarray, as_good: np.ndarray, dip: float
+) -> Picture:
+    """The values' histogram, and their dip among those of evenly spread values."""
+    with canvas(10, 3.2) as figure:
+        left, right = figure.subplots(1, 2)
+        left.hist(values, bins=_bins(values), color=colour(0))
+        left.set(xlabel=captions([name], LONGEST_NAME)[0], ylabel="values")
+        said = _chance(right, reference, as_good, dip, "dip", "reference sets")
+    return Picture(figure, f"Histogram of {len(values):,} values. Beside it: {said}")
+
+
+def halves_and_chance(
+    points: np.ndarray, sides: np.ndarray, reference: np.ndarray, as_good: np.ndarray, index: float
+) -> Picture:
+    """The two clusters of k-means, and their index among those of normal reference sets."""
+    with canvas(10, 3.2) as figure:
+        left, right = figure.subplots(1, 2)
+        heights = points[:, 1] if points.shape[1] > 1 else np.zeros(len(points))
+        for code, members in enumerate([sides == sides[0], sides != sides[0]]):
+            style = {"color": colour(code), "marker": marker(code)}
+            left.scatter(points[members, 0], heights[members], s=12, **style)
+        left.set(xlabel="first principal component", ylabel="second")
+        left.set_aspect("equal", adjustable="datalim")
+        said = _chance(right, reference, as_good, index, "cluster index", "reference sets")
+    return Picture(figure, f"Scatter plot of {len(points):,} points, cut in two. Beside it: {said}")
+
+
+def one_column(column: pd.Series, clusters: np.ndarray | None) -> Picture:
+    """How a column's values are spread, in the colours of any clusters."""
+    codes = np.zeros(len(column), dtype=int) if clusters is None else clusters
+    name, is_known = short(column.name, LONGEST_NAME), column.notna().to_numpy()
+    with canvas(8, 2.4) as figure:
         axes = figure.subplots()
-        _two_tone(axes, reference, as_good, observed, ["worse than the data", "as good"])
-        _rule(axes, observed, f"the data: {observed:.3f}")
-        axes.set(xlabel=quantity, ylabel=rounds)
-    return Picture(
-        figure,
-        f"Histogram of {len(reference):,} {rounds}, by {quantity}. A line marks the data's "
-        f"{observed:.3f}, which {as_good.sum():,} of them reach.",
-    )
+        if column.dtype.kind in "iuf":
+            values, ks = column.to_numpy(float)[is_known], range(codes.max() + 1)
+            parts = [values[codes[is_known] == code] for code in ks]
+            axes.hist(parts, bins=2 * _bins(values), stacked=True, color=list(map(colour, ks)))
+            axes.ticklabel_format(axis="x", style="plain", useOffset=False)
+            axes.xaxis.set_major_locator(MaxNLocator(6))
+        else:
+            counts = column.astype(str).value_counts().head(MOST_BARS // 3).sort_index()
+            axes.bar(range(len(counts)), counts.to_numpy(), color=colour(0))
+            axes.set_xticks(range(len(counts)), captions(counts.index, 10))
+        axes.set(xlabel=captions([name], LONGEST_NAME)[0], ylabel="rows")
+    return Picture(figure, f"Histogram of {name}, which has {column.nunique():,} different values.")
 
 
 def choices(
@@ -90,6 +130,28 @@ def as_image(picture: Picture) -> str:
         f'alt="{html.escape(picture.description)}" width="{metadata["image/png"]["width"]}" '
         'style="max-width:100%;height:auto">'
     )
+
+
+def _chance(
+    axes: Axes,
+    reference: np.ndarray,
+    as_good: np.ndarray,
+    observed: float,
+    quantity: str,
+    rounds: str,
+) -> str:
+    reference, as_good = reference[np.isfinite(reference)], as_good[np.isfinite(reference)]
+    _two_tone(axes, reference, as_good, observed, ["worse than the data", "as good"])
+    _rule(axes, observed, f"the data: {observed:.3f}")
+    axes.set(xlabel=quantity, ylabel=rounds)
+    return (
+        f"Histogram of {len(reference):,} {rounds}, by {quantity}. A line marks the data's "
+        f"{observed:.3f}, which {as_good.sum():,} of them reach."
+    )
+
+
+def _bins(values: np.ndarray) -> int:
+    return int(np.clip(2 * len(values) ** 0.5, 8, 40))
 
 
 def _two_tone(

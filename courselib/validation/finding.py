@@ -1,18 +1,27 @@
 """What every result of this package can do: say itself, draw itself and show its working."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from courselib.explanations.steps import Explanation
+from courselib.explanations.steps import Explanation, Step
+from courselib.score import UndefinedError
+from courselib.validation.thresholds import LEVEL
+from courselib.views.formula import Math
 from courselib.views.view import Block, View, blocks_as_html, blocks_as_text
 
 if TYPE_CHECKING:
     from courselib.plots.picture import Picture
 
-LEVEL = 0.05  # a p-value at or below this counts as more than luck
+
+def or_nan(measure: Callable[..., float], *arguments: Any, **options: Any) -> float:
+    """A score, or NaN where the measure has no value, as for a single cluster."""
+    try:
+        return float(measure(*arguments, **options))
+    except UndefinedError:
+        return np.nan
 
 
 class Finding:
@@ -40,6 +49,10 @@ class Finding:
 
         return blocks_as_html([*self.summary(), *self.notes]) + as_image(self.picture())
 
+    def _display_(self) -> SimpleNamespace:
+        """marimo would show a DataFrame in its own way, without the notes."""
+        return SimpleNamespace(_repr_html_=self._repr_html_)
+
     def _ipython_display_(self) -> None:
         """The picture goes apart from the words, so that nbval can compare the words alone."""
         from IPython.display import display
@@ -48,7 +61,7 @@ class Finding:
 
 
 class ChanceTest(Finding):
-    """An `observed` value, ranked among the `reference` values that luck gave in as many rounds."""
+    """An `observed` value, ranked among the `reference` values of the null hypothesis."""
 
     def __init__(
         self, observed: float, reference: Any, notes: list[str], higher: bool = True, **working: Any
@@ -62,11 +75,12 @@ class ChanceTest(Finding):
 
     @property
     def p_value(self) -> float:
-        """The data count as one more round, so luck is never said to be impossible."""
+        """The data count as one more round, so p is never 0."""
         return (self.as_good + 1) / (self.rounds + 1)
 
     @property
     def beats_luck(self) -> bool:
+        """Whether the result is significant at the 5% level."""
         return self.p_value <= LEVEL
 
     def tally(self, rounds: str) -> str:
@@ -82,6 +96,20 @@ class ChanceTest(Finding):
 
     def p_formula(self) -> str:
         return f"p = [{self.as_good} + 1 // {self.rounds} + 1] = {self._p()}"
+
+    def _ranking(self, recipe: str) -> list[Step]:
+        """The last steps of any test against reference sets."""
+        low, middle, high = np.quantile(self.reference, [0, 0.5, 1])
+        return [
+            (
+                f"Do the same to {self.rounds:,} reference sets: {recipe}. They run from "
+                f"{low:.3f} to {high:.3f}, with a median of {middle:.3f}.",
+            ),
+            (
+                f"Count those that do as well as {self.observed:.3f}. The data count as one more.",
+                Math(self.p_formula()),
+            ),
+        ]
 
     def _too_few_rounds(self) -> list[str]:
         if 1 / (self.rounds + 1) <= LEVEL:

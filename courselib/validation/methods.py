@@ -8,7 +8,7 @@ import inspect
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,6 @@ def clusterer(method: Any, seed: int, restarts: int = 10) -> Iterator[Clusterer]
     from sklearn import config_context
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
-    from threadpoolctl import threadpool_limits
 
     require_method(method)
 
@@ -49,10 +48,30 @@ def clusterer(method: Any, seed: int, restarts: int = 10) -> Iterator[Clusterer]
             labels = method(vectors) if k is None else method(vectors, k)
         return _one_per_row(labels, vectors.shape[0], method)
 
-    # Small fits are slower on several threads. A sample may have fewer than k distinct rows.
-    with threadpool_limits(1), warnings.catch_warnings():
+    # A sample may have fewer than k distinct rows.
+    with one_thread(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Number of distinct clusters", ConvergenceWarning)
         yield cluster
+
+
+def one_thread() -> Any:
+    """Small fits are slower on several threads, and their sums then depend on the timing."""
+    return _thread_pools().limit(limits=1)
+
+
+@cache
+def _thread_pools() -> Any:
+    import sklearn.cluster  # noqa: F401 (a pool is found only once its library is loaded)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def takes_texts(method: Any, has_only_texts: bool) -> bool:
+    """A Pipeline that starts by counting terms does. So does a function, given nothing else."""
+    first = _steps(method)[0]
+    is_function = callable(first) or hasattr(first, "func")  # as in FunctionTransformer
+    return hasattr(first, "build_analyzer") or (has_only_texts and is_function)
 
 
 def require_method(method: Any) -> None:
@@ -154,6 +173,11 @@ def _set_up(method: Any, k: int | None, seed: int) -> Any:
 def _as_taken_by(method: Any, vectors: Matrix) -> Matrix:
     """Words and terms are sparse, which mixtures and trees refuse."""
     first = _steps(method)[0]
+    if takes_texts(method, has_only_texts=False) and vectors.dtype != object:
+        raise ValueError(
+            f"{type(first).__name__} needs texts, and gets numbers here. Give compare the texts "
+            "themselves, or leave that step out."
+        )
     if not sparse.issparse(vectors) or not hasattr(first, "__sklearn_tags__"):
         return vectors
     if first.__sklearn_tags__().input_tags.sparse:

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from courselib.measures.geometry import silhouette
+from courselib.validation.finding import ChanceTest
 from courselib.validation.methods import clusterer
-from courselib.validation.structure import StructureTest, structure_test
+from courselib.validation.separation.structure_test import structure_test
 from courselib.widgets.toolkit.controls import NUDGES, button, require_within, slider, status
 from courselib.widgets.toolkit.drawing import Axes, number, tint
 from courselib.widgets.toolkit.instrument import Instrument
@@ -28,7 +29,7 @@ class Scene:
     clusters: np.ndarray
     silhouette: float
     shuffled: float
-    test: StructureTest
+    test: ChanceTest
 
     @classmethod
     def at(cls, distance: float, seed: int) -> Self:
@@ -46,7 +47,7 @@ class Scene:
 
     @property
     def verdict(self) -> str:
-        return "gap found" if self.test.beats_luck else "no gap found"
+        return "valley found" if self.test.beats_luck else "no valley found"
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +106,7 @@ class Clouds:
         doubting = self._judge(
             ["Structure test: ", tag("b.better" if test.beats_luck else "b.worse", scene.verdict)],
             f"p = {number(test.p_value, 3)}",
-            f"{test.as_good} of {ROUNDS} sets with no clusters have as deep a valley.",
+            f"{test.as_good} of {ROUNDS} sets with no groups have as deep a valley.",
             lambda each: each.test.p_value, 0.05,
         )  # fmt: skip
         return tag(
@@ -138,6 +139,9 @@ class TwoClouds(Instrument[Clouds]):
     """Two normal clouds whose centres lie `distance` standard deviations apart, split by k-means.
 
     Beside them are the split's silhouette, and `structure_test(points, ks=[2], rounds=39)`.
+
+    >>> TwoClouds(distance=6).points.shape
+    (200, 2)
     """
 
     def __init__(self, distance: float = 0) -> None:

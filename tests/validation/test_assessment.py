@@ -1,11 +1,17 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from scipy.spatial.distance import cdist
 from sklearn.metrics import silhouette_score
+from sklearn.neighbors import kneighbors_graph
 
 import courselib as cl
-from courselib.validation.passages import OPENING
+from benchmarks import families
+from courselib.validation.report import scores
+from courselib.validation.report.passages import OPENING
 
 random = np.random.default_rng(1)
 GROUPS = np.repeat([0, 1, 2], 30)
@@ -45,7 +51,7 @@ def messy(tmp_path_factory):
 def test_true_groups_are_trusted_and_their_random_thirds_are_not(messy):
     first, _, second = said(messy[1]).partition("'nine'")
     assert "Three groups, clearly apart." in first and "Every cluster is parted" in first
-    assert "Every cluster is parted" not in second and "misses a gap" in second
+    assert "Every cluster is parted" not in second and "slices of one group" in second
     assert "Left out 1 of 90 rows" in said(messy[1], "input")
 
 
@@ -80,7 +86,7 @@ def test_a_flat_folder_is_sorted_by_cosine_and_each_file_is_placed(tmp_path):
     report = cl.assess(tmp_path)
     assert cl.adjusted_rand(report.clusters.index.str[:3], report.clusters.to_numpy()) == 1
     assert "sky_comet.txt" in said(report, "members") and "comet" in said(report, "clusters")
-    assert "cosine" in said(report, "input") and "Association found" in said(report, "structure")
+    assert "cosine" in said(report, "input")
 
 
 def test_labels_given_apart_follow_their_rows_and_noise_is_counted():
@@ -121,7 +127,10 @@ def test_the_picture_is_in_the_users_units():
 
 def test_too_few_whole_rows_are_blamed_on_the_column_with_the_gaps():
     table = BLOBS.assign(rare=pd.Series([1.5, 2.5]))
-    with pytest.warns(cl.TableWarning), pytest.raises(ValueError, match=r"not 2\..*gaps in 'rare'"):
+    with (
+        pytest.warns(cl.TableWarning),
+        pytest.raises(ValueError, match=r"not 2\..*missing values in 'rare'"),
+    ):
         cl.assess(table)
 
 
@@ -143,6 +152,14 @@ def test_one_cluster_gets_a_report_too():
         (pd.DataFrame({"v": ["[1. 2. ... 3.]"] * 6}), {}, "cut them short"),
         (BLOBS, {"metric": "far"}, "metric must be"),
         (np.array([[1, 1], [9, 9]] * 9), {"k": 3}, "too few different rows"),
+        (np.tile([[1.5, 2.5]], (50, 1)), {}, "rows are equal"),
+        (np.ones((50, 3)), {}, "rows are equal"),
+        (pd.DataFrame([["a", "b"]] * 50), {}, "rows are equal"),
+        (cdist(BLOBS, BLOBS), {}, 'metric="precomputed"'),
+        (kneighbors_graph(BLOBS, 15), {}, "graph of neighbours"),
+        (BLOBS, {"metric": "precomputed"}, "not square"),
+        (BLOBS, {"clusters": [-1] * 90}, "no clusters"),
+        (BLOBS, {"seed": 0.5}, "seed must be"),
         (BLOBS, {"k": 0}, "whole number"),
         (pd.concat([BLOBS] * 3, ignore_index=True), {"clusters": np.arange(270) // 2}, "room for"),
         (cl.prepare(BLOBS), {"classes": "x"}, "to prepare"),
@@ -164,4 +181,45 @@ def test_a_table_with_two_header_levels_keeps_them(clusters):
     table = pd.concat({"mean": BLOBS}, axis=1)
     report = cl.assess(table, clusters=clusters)
     assert report.table[["mean"]].equals(table)
-    assert report.table["cluster"].tolist() == GROUPS.tolist()
+    assert report.table["cluster"].tolist() == report.clusters.tolist()
+    assert cl.adjusted_rand(GROUPS, report.clusters.to_numpy()) == 1
+
+
+def test_a_saved_report_names_no_option_and_says_how_it_was_made(tmp_path):
+    report = cl.assess(cl.example_path("shop.csv"), seed=7)
+    report.save(tmp_path / "shop.html")
+    text = BeautifulSoup(
+        (tmp_path / "shop.html").read_text(encoding="utf-8"), "html.parser"
+    ).main.text
+    assert "keep=" in str(report) and not re.search(r"\w=|--\w", text)
+    (paragraph,) = report.sections["methods"].parts
+    for fact in ["seed 7", cl.__version__, "logarithms", "standardised", "'joined'", "Hartigan"]:
+        assert fact in paragraph and fact in text
+
+
+def test_the_published_tests_are_shown_and_their_disagreement_is_explained():
+    ring = said(cl.assess(families.ring(np.random.default_rng(0), 200)), "structure")
+    assert ring.count("yes") == 2 and "A ring casts such a shadow" in ring
+    for test in [
+        "No significant valley",
+        "Dip test",
+        "SigClust",
+        "Gap statistic",
+        "BIC",
+        "Stability",
+    ]:
+        assert test in ring
+
+
+@pytest.mark.slow
+def test_a_score_from_a_sample_holds_for_all_the_rows():
+    skewed = np.random.default_rng(0).exponential(size=(6000, 2)) ** 1.3
+    report = cl.assess(skewed, standardise=False, k=3)
+    shown = float(re.search(r"Silhouette ↑ (\S+)", said(report, "measures"))[1])
+    assert shown == pytest.approx(silhouette_score(skewed, report.clusters), abs=0.03)
+
+
+def test_a_stability_at_the_edge_of_a_band_is_read_as_it_is_shown(monkeypatch):
+    monkeypatch.setattr(scores, "stability", lambda *_, **__: pd.Series([0.7499, 0.7449]))
+    table = said(cl.assess(np.arange(60.0) ** 1.1, k=2), "clusters")
+    assert "stable, 0.75" in table and "doubtful, 0.74" in table

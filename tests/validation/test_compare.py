@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.mixture import GaussianMixture
 
 import courselib as cl
-from courselib.validation.contest import compare
+from courselib.validation.selection.compare import compare
 
 MOONS, HALVES = make_moons(300, noise=0.05, random_state=0)
 METHODS = {"k-means": KMeans(2), "single": AgglomerativeClustering(linkage="single")}

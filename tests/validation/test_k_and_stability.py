@@ -10,7 +10,7 @@ from sklearn.mixture import GaussianMixture
 
 import courselib as cl
 from courselib.labels import read_labels
-from courselib.validation.recurrence import best_jaccards
+from courselib.validation.selection.stability import best_jaccards
 
 iris = load_iris().data
 fitted = KMeans(3, n_init=10, random_state=0).fit(iris)

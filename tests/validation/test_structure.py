@@ -4,17 +4,21 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from scipy.spatial.distance import cdist
 from scipy.stats import chisquare
+from sklearn.datasets import load_digits, load_iris
+from sklearn.neighbors import kneighbors_graph
 
 import courselib as cl
 from benchmarks import families
-from benchmarks.structure import real_data
-from courselib.validation.clusterable import read_points
-from courselib.validation.joining import shallowest
-from courselib.validation.links import Links
-from courselib.validation.search import by_luck
-from courselib.validation.straight import dips
-from courselib.validation.structureless import references, swapped
+from courselib.validation.points import read_points
+from courselib.validation.separation.chance import (
+    REFERENCE_ROWS,
+    critical_depth,
+    simulated_depths,
+    tabulated_depths,
+)
+from courselib.validation.significance.references import references, swapped
 
 BLOBS = families.blobs(8)(np.random.default_rng(0), 90)
 
@@ -33,14 +37,18 @@ def test_a_sample_of_the_benchmark_raises_few_false_alarms():
     assert len(alarms) <= 5, alarms  # of 38; a true rate of 5% exceeds that once in 100
 
 
-@pytest.mark.parametrize("family", families.TO_FIND.values(), ids=list(families.TO_FIND))
-def test_three_blobs_five_sigma_apart_are_found(family):
+@pytest.mark.parametrize(("apart", "columns"), [(5, 2), (6, 10)])
+def test_three_blobs_are_found(apart, columns):
+    family = families.blobs(apart, columns)
     assert sum(finds(family(np.random.default_rng(seed), 200)) for seed in range(4)) >= 3
 
 
 @pytest.mark.slow
 def test_real_clusters_are_found():
-    assert [name for name, data in real_data().items() if not finds(data)] == []
+    penguins = cl.prepare(cl.example_path("penguins.csv"), ignore=["year"])
+    assert all(
+        map(finds, [load_iris().data, load_digits().data, penguins, cl.load_web_collection()])
+    )
 
 
 def test_groups_among_words_are_found_but_only_as_association():
@@ -52,7 +60,10 @@ def test_groups_among_words_are_found_but_only_as_association():
 @pytest.mark.parametrize("data", [cl.load_departments().binary, np.arange(100)])
 def test_the_wording_claims_no_absence_of_clusters(data):
     said = str(cl.structure_test(data, rounds=19))
-    assert said.startswith("No gap found") and "no clusters" not in said.lower()
+    assert (
+        said.startswith(("No significant valley", "No sign that"))
+        and "no clusters" not in said.lower()
+    )
 
 
 @pytest.mark.parametrize("shape", families.SHAPES.values(), ids=list(families.SHAPES))
@@ -60,26 +71,37 @@ def test_curved_groups_are_found(shape):
     assert finds(shape(np.random.default_rng(0), 500)[0])
 
 
-@pytest.mark.parametrize("data", [[1, 2, 101, 102] * 30, [[1.5, 2.5], [8.5, 9.5]] * 30])
-def test_ties_hide_no_gap(data):
+@pytest.mark.parametrize("data", [[1, 2, 101, 102] * 30, [[1.5, 2.5], [8.5, 9.5]] * 60])
+def test_ties_hide_no_valley(data):
     assert cl.structure_test(data).beats_luck
 
 
 @pytest.mark.parametrize("steps", [[1, 2, 3, 4, 5], [1, 2, 5, 10, 20]])
-def test_the_steps_of_a_scale_are_no_gap(steps):
+def test_the_steps_of_a_scale_are_no_valley(steps):
     assert not cl.structure_test(steps * 30).beats_luck
 
 
-def test_a_reference_is_searched_at_every_cut():
-    line = np.sort(np.random.default_rng([0, 0, 100]).random(100))
-    links, places = Links(line[:, None]), np.arange(100)
-    deepest = max(shallowest(links, (places > cut) * 1) for cut in range(99))
-    assert by_luck(100, 0, 0) == pytest.approx(deepest, abs=0.15)
+@pytest.mark.parametrize("n", [45, REFERENCE_ROWS])
+def test_the_table_of_depths_is_what_the_search_gives_today(n):
+    stored = pd.read_csv(cl.example_path("reference_depths.csv"))[str(n)]
+    assert simulated_depths(n, 20, seed=0) == pytest.approx(stored[:20], abs=0.006)
 
 
-def test_the_valley_counts_whatever_is_in_the_tube():
-    line = np.c_[[-1, 0, 1, 6, 11, 12, 13, 6], [0, 0, 0, 0, 0, 0, 0, 50.0]]
-    assert dips(line, np.array([0, 0, 0, -1, 1, 1, 1, -1]))[0] == (0, 1, 3, 1, 3)
+@pytest.mark.slow
+@pytest.mark.parametrize("n", [63, 180])
+def test_between_the_tables_sizes_one_new_reference_set_in_twenty_passes(n):
+    passed = (simulated_depths(n, 400, seed=1) > critical_depth(tabulated_depths(n))).sum()
+    assert 8 <= passed <= 35  # a true 5% falls outside this once in 1,000
+
+
+def test_distances_give_the_same_test_as_their_points():
+    by_points = cl.structure_test(
+        families.blobs(5)(np.random.default_rng(0), 90), ks=[3], rounds=19
+    )
+    points = families.blobs(5)(np.random.default_rng(0), 90)
+    by_distances = cl.structure_test(cdist(points, points), ks=[3], rounds=19, metric="precomputed")
+    assert by_distances.beats_luck == by_points.beats_luck
+    assert finds(cdist(BLOBS, BLOBS, "cityblock"), metric="precomputed")
 
 
 def test_swaps_keep_every_total_and_favour_no_table():
@@ -111,11 +133,11 @@ FORMS = {
 
 
 @pytest.mark.parametrize("data", FORMS.values(), ids=list(FORMS))
-def test_the_form_of_a_table_hides_no_gap(data):
-    assert str(cl.structure_test(data, rounds=19)).startswith("Gap found")
+def test_the_form_of_a_table_hides_no_valley(data):
+    assert str(cl.structure_test(data, rounds=19)).startswith("Valley found")
 
 
-def test_a_yes_or_no_column_makes_no_gap():
+def test_a_yes_or_no_column_makes_no_valley():
     random = np.random.default_rng(1)
     assert not finds(np.c_[random.normal(size=200), 3 * random.integers(2, size=200)])
 
@@ -137,7 +159,10 @@ def test_a_large_table_is_sampled_and_says_so():
         ([1, 2, 3], {}, "at least 4 rows"),
         ([7] * 9, {}, "rows are equal"),
         ([1, 2, np.nan, 4], {}, "missing"),
-        (sparse.eye_array(9), {}, "share anything"),
+        (sparse.eye_array(9, 10), {}, "share anything"),
+        (cdist(BLOBS, BLOBS), {}, 'metric="precomputed"'),
+        (kneighbors_graph(BLOBS, 15), {}, "graph of neighbours"),
+        (BLOBS, {"seed": -1}, "seed must be"),
         (BLOBS, {"ks": 3}, "must list"),
         (BLOBS, {"ks": [1]}, "at least 2"),
         (BLOBS, {"ks": [90]}, "from 1 to 89"),

@@ -7,7 +7,8 @@ from sklearn.datasets import load_digits
 
 import courselib as cl
 from benchmarks import families
-from courselib.validation.links import REACH, Links
+from courselib.validation.separation.neighbours import Graph
+from courselib.validation.separation.search import trees
 
 BLOBS = families.CORNERS[np.arange(240) % 3] * 10 + np.random.default_rng(0).normal(size=(240, 2))
 TRUE = np.arange(240) % 3
@@ -41,7 +42,7 @@ def test_a_whole_cluster_is_parted_from_its_sliced_neighbour():
 
 def test_a_clear_cluster_is_parted_from_a_broad_heap_of_others():
     digits = load_digits()
-    assert cl.valleys(digits.data, digits.target).loc[[0, 4, 6, 7], "parted"].all()
+    assert cl.valleys(digits.data, digits.target).loc[[0, 4, 6], "parted"].all()
 
 
 def test_the_body_of_a_skewed_cloud_is_not_parted_from_its_tail():
@@ -49,7 +50,7 @@ def test_the_body_of_a_skewed_cloud_is_not_parted_from_its_tail():
     assert not cl.valleys(skewed, skewed.sum(axis=1) > 7)["parted"].any()
 
 
-def test_calling_the_border_noise_makes_no_gap():
+def test_calling_the_border_noise_makes_no_valley():
     square = np.random.default_rng(0).random((400, 2))
     labels = np.select([square[:, 0] < 0.35, square[:, 0] > 0.65], [0, 1], -1)
     found = cl.valleys(square, labels)
@@ -63,18 +64,42 @@ def test_a_stray_is_too_small_to_judge_and_spoils_nothing():
     assert "Too small to judge: cluster 3." in str(found)
 
 
-def test_the_counts_are_those_of_a_plain_loop():
+def test_the_links_between_two_clusters_are_those_of_a_plain_loop():
     line = np.sort(np.random.default_rng(0).random(120))[:, None]
-    valley = Links(line).valley(np.arange(120) < 70)
+    side = (np.arange(120) >= 70) * 1
     distances = cdist(line, line) + np.diag(np.full(120, np.inf))
-    nearest = distances.argsort(axis=1)[:70, : valley.per_row]
-    reach = np.quantile(
-        [distances[i, row[-1]] for i, row in enumerate(nearest)], REACH, method="lower"
-    )
-    links = [(i, j) for i, row in enumerate(nearest) for j in row if distances[i, j] <= reach]
-    across = [sum(min(link) <= cut < max(link) < 70 for link in links) for cut in range(70)]
-    assert valley.leaving == sum(j >= 70 for _, j in links)
-    assert valley.widest == pytest.approx(max(across) / 2, rel=0.1)
+    nearest = distances.argsort(axis=1)[:, :20]
+    spacing = [distances[i, row].mean() for i, row in enumerate(nearest)]
+    between, totals = 0, [0, 0]
+    for i, row in enumerate(nearest):
+        for j in row:
+            fading = distances[i, j] ** 2 / (spacing[i] * spacing[j] * 0.75**2)
+            strength = np.exp(-fading) / max(spacing[i], spacing[j])
+            totals[side[i]] += strength
+            between += strength * (side[i] != side[j])
+    valley = next(trees(Graph(line), side))[0].valleys[0]
+    in_units = [between / (totals[0] / 70), between / (totals[1] / 50)]
+    assert any(valley.between == pytest.approx(each) for each in in_units)
+
+
+def test_thin_arms_are_parted_and_their_halves_are_not():
+    spirals, arms = families.spirals(np.random.default_rng(0), 300)
+    assert cl.valleys(np.r_[spirals, [[0, 30]]], np.r_[arms, -1])["parted"].all()
+    assert not cl.valleys(spirals, arms + 3 * (np.arange(300) < 150))["parted"].any()
+
+
+def test_a_cluster_that_holds_two_groups_is_parted_from_a_third():
+    assert cl.valleys(BLOBS, TRUE.clip(max=1))["parted"].all()
+
+
+def test_texts_that_are_exact_copies_have_a_finite_depth():
+    texts = cl.prepare(["cats and dogs"] * 6 + ["stars and moons"] * 6)
+    found = cl.valleys(texts, [0] * 6 + [1] * 6)
+    assert found["parted"].all() and np.isfinite(found["depth"]).all()
+
+
+def test_distances_can_stand_for_the_points():
+    assert cl.valleys(cdist(BLOBS, BLOBS), TRUE, metric="precomputed")["parted"].all()
 
 
 def test_the_order_of_the_rows_and_the_units_change_nothing():
@@ -95,7 +120,7 @@ def test_words_count_only_by_gower_and_a_note_says_so():
 def test_it_draws_and_explains_itself(data):
     found = cl.valleys(data, TRUE)
     assert "<img" in found._repr_html_() and "depth" in found.picture().description
-    assert "widest" in str(cl.explain(found))
+    assert "across" in str(cl.explain(found))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits, load_wine, make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score, completeness_score, homogeneity_score
 
 import courselib as cl
-from benchmarks import families
+from benchmarks import families, structure
 
 NONE = "No sign of separate groups."
 
@@ -39,10 +39,10 @@ def test_curved_clusters_are_found_and_are_not_marked_down():
     assert finds(proposed, groups)
     for report in proposed, given:
         assert answer(report) == "Two groups, clearly apart."
-        assert not any(word in str(report) for word in ["No gap", "slices", "stabil", "Stabil"])
+        assert not any(word in str(report.sections["verdict"]) for word in ["No valley", "slices"])
 
 
-def test_too_few_rows_for_a_verdict_are_still_clustered_along_their_emptiest_border():
+def test_few_rows_of_clean_moons_are_found():
     moons, groups = make_moons(180, noise=0.04, random_state=0)
     assert finds(cl.assess(moons), groups)
 
@@ -51,7 +51,7 @@ def test_slices_of_three_blobs_are_named_once():
     blobs = make_blobs(300, centers=families.CORNERS * 12, random_state=0)[0]
     report = cl.assess(blobs, clusters=KMeans(6, random_state=0).fit_predict(blobs))
     assert answer(report) == "Three groups, clearly apart."
-    assert str(report).count("slices of one group") == 1
+    assert str(report.sections["verdict"]).count("slices of one group") == 1
 
 
 @pytest.mark.parametrize("side", [3, 4])
@@ -66,40 +66,40 @@ def test_many_clear_blobs_are_counted(side):
 def test_more_groups_than_may_be_proposed_are_not_counted_as_fifty():
     report = cl.assess(make_blobs(1500, 8, centers=60, random_state=0)[0])
     assert answer(report) == "More than 50 groups, clearly apart."
-    assert report.clusters.nunique() <= 50 and "some hold several" in str(report)
+    assert report.clusters.nunique() <= 50 and "holds several" in str(report.sections["k"])
 
 
+@pytest.mark.slow
 def test_an_s_is_not_stretched_into_two_groups():
     s_curve = families.STRUCTURELESS["An S"]
     assert [answer(cl.assess(s_curve(rng(seed), 500))) for seed in range(3)] == [NONE] * 3
 
 
-def test_overlapping_groups_are_reported_without_the_word_gap():
+def test_overlapping_groups_are_reported_without_the_word_apart():
     blobs, groups = make_blobs(1000, centers=[[0, 0], [3.2, 0]], random_state=0)
     report = cl.assess(blobs)
     assert answer(report) == "Probably two groups, which overlap." and finds(report, groups, 0.7)
-    assert "gap" not in str(report.sections["verdict"]) and "BIC" in str(report.sections["k"])
+    assert "apart" not in str(report.sections["verdict"]) and "BIC" in str(report.sections["k"])
 
 
 def test_noise_is_not_inflated_by_standardising():
     blobs, groups = make_blobs(180, centers=[[0, 0], [10, 0], [20, 0]], random_state=1)
     report = cl.assess(blobs)
-    assert finds(report, groups) and "were not standardised" in str(report)
+    assert finds(report, groups)
 
 
-def test_unlike_units_are_standardised_and_the_second_look_is_allowed_for():
+def test_unlike_units_are_standardised():
     wine = load_wine()
     report = cl.assess(wine.data)
-    assert finds(report, wine.target, 0.4) and "Gap found" in str(report)
-    assert "were standardised" in str(report) and "allows for 2 ways" in str(report)
-    assert "standardised" not in str(cl.assess(wine.data, standardise=False))
+    assert finds(report, wine.target, 0.8) and "were standardised" in str(report.sections["input"])
+    assert "standardised" not in str(cl.assess(wine.data, standardise=False).sections["input"])
 
 
 @pytest.mark.slow
-def test_the_digits_have_gaps_and_those_cut_through_no_digit():
+def test_the_digits_have_valleys_and_those_cut_through_no_digit():
     digits = load_digits()
     report = cl.assess(digits.data)
-    assert "Gap found" in str(report) and report.clusters.nunique() > 5
+    assert "Valley found" in str(report) and report.clusters.nunique() > 5
     assert completeness_score(digits.target, report.clusters) > 0.9
 
 
@@ -116,7 +116,7 @@ def test_words_beside_a_number_make_the_groups_and_mark_them():
     report = cl.assess(table)
     assert answer(report) == "Three groups, clearly apart." and finds(report, groups)
     assert "= Agree" in str(report.sections["clusters"])
-    assert "Gower" in str(report) and "will not use" not in str(report)
+    assert "Gower" in (said := str(report.sections["input"])) and "will not use" not in said
 
 
 def test_unrelated_words_and_numbers_make_no_group():
@@ -139,7 +139,7 @@ def test_a_category_that_goes_with_a_number_is_no_group():
     assert answer(cl.assess(table)).startswith("No sign")
 
 
-def test_a_gap_in_one_measurement_is_no_category():
+def test_a_valley_in_one_measurement_is_no_category():
     random, groups = rng(), np.arange(200) % 2
     words = np.where(random.random((200, 2)) < 0.7 + 0.28 * groups[:, None], "a", "b")
     table = pd.DataFrame(words, columns=["v", "w"]).assign(x=20 * groups + random.normal(size=200))
@@ -156,25 +156,25 @@ def blobs_and_idle_words():
     return words.assign(height=numbers[:, 0], width=numbers[:, 1], wheels=4), groups
 
 
-def test_idle_words_hide_no_gap_from_a_report_by_gower(blobs_and_idle_words):
+def test_idle_words_hide_no_valley_from_a_report_by_gower(blobs_and_idle_words):
     table, groups = blobs_and_idle_words
     report = cl.assess(table, metric="gower")
     assert answer(report) == "Three groups, clearly apart." and finds(report, groups)
-    assert "do not place the rows" in str(report) and "height" in report._repr_html_()
+    assert "The measurements place the rows" in str(report.sections["input"])
     by_gower = cl.silhouette(table, report.clusters, metric="gower")
-    assert re.search(rf"Silhouette ↑ +{by_gower:.2f}", str(report))
+    assert re.search(rf"Silhouette ↑ +{by_gower:.2f}", str(report.sections["measures"]))
 
 
-def test_idle_words_hide_no_gap_from_a_test_by_gower(blobs_and_idle_words):
+def test_idle_words_hide_no_valley_from_a_test_by_gower(blobs_and_idle_words):
     table, _ = blobs_and_idle_words
     found = cl.structure_test(table, metric="gower", rounds=19)
-    assert "Gap found" in str(found) and "measurements alone" in str(found)
+    assert "Valley found" in str(found)
     for number in ["wheels"], ["noise"]:
         without = table.assign(noise=rng(1).normal(size=150))[["a", "b", "c", *number]]
         assert not cl.structure_test(without, metric="gower", rounds=19, ks=iter([3])).beats_luck
 
 
-def test_idle_columns_of_0_and_1_hide_no_gap_in_small_numbers():
+def test_idle_columns_of_0_and_1_hide_no_valley_in_small_numbers():
     numbers, groups = make_blobs(240, centers=families.CORNERS, cluster_std=0.1, random_state=0)
     report = cl.assess(np.c_[numbers, rng().integers(2, size=(240, 4))])
     assert answer(report) == "Three groups, clearly apart." and finds(report, groups)
@@ -186,10 +186,11 @@ def test_words_that_show_more_groups_than_the_numbers_are_kept():
     assert finds(cl.assess(table, metric="gower"), groups)
 
 
+@pytest.mark.slow
 def test_each_set_of_overlapping_clusters_is_named():
     pair = make_blobs(1600, centers=[[0, 0], [3, 0]], random_state=0)[0]
-    said = " ".join(cl.assess(np.r_[pair, pair[::-1] + 30]).sections["verdict"].parts)
-    assert "Clusters 0 and 1 overlap" in said and "So do 2 and 3." in said
+    said = str(cl.assess(np.r_[pair, pair[::-1] + 30]).sections["verdict"])
+    assert re.search(r"Clusters \d and \d overlap.* So do \d and \d\.", said)
 
 
 def test_the_penguins_are_three_with_no_hint():
@@ -197,7 +198,7 @@ def test_the_penguins_are_three_with_no_hint():
     assert answer(report) == "Probably three groups: one clearly apart, and two that overlap."
     kept = report.table.dropna(subset="cluster")
     assert adjusted_rand_score(kept["species"], kept["cluster"]) > 0.9
-    assert "will not use 'island', 'sex'" in str(report)
+    assert "will not use 'island', 'sex'" in str(report.sections["input"])
 
 
 @pytest.mark.parametrize("form", [list, np.array, "file of lists", "file of arrays"])
@@ -219,3 +220,54 @@ def test_k_gives_exactly_k(k):
     blobs = make_blobs(120, centers=families.CORNERS * 12, random_state=0)[0]
     report = cl.assess(blobs, k=k)
     assert report.clusters.nunique() == k and answer(report) == "Three groups, clearly apart."
+    stands = set(re.findall("apart|a slice|several groups", str(report.sections["clusters"])))
+    told = {1: {"several groups"}, 2: {"apart", "several groups"}, 3: {"apart"}}
+    assert stands == told.get(k, {"apart", "a slice"})
+
+
+@pytest.mark.parametrize(("family", "n"), families.PLAIN.values(), ids=list(families.PLAIN))
+@pytest.mark.parametrize("trials", [2, pytest.param(10, marks=pytest.mark.slow)])
+def test_what_anyone_can_see_is_found(family, n, trials):
+    assert structure.found(family, n, trials) >= int(0.8 * trials)
+
+
+@pytest.mark.slow
+def test_a_short_curve_seldom_gets_a_firm_verdict():
+    assert structure.grades(families.STRUCTURELESS["An S"], 60, 60)["firm"] <= 3
+
+
+@pytest.mark.parametrize("sizes", [(200, 5), (200, 12), (6, 6), (10, 10), (25, 25), (200, 3)])
+def test_a_few_rows_far_from_the_rest_are_a_group_and_three_are_not(sizes):
+    data = rng().normal(size=(sum(sizes), 2)) + np.outer(np.repeat([0, 1], sizes), [30, 0])
+    assert answer(cl.assess(data)) == ("Two groups, clearly apart." if sizes[1] > 3 else NONE)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        load_wine(as_frame=True).data,
+        families.survey(rng(), 90)[0],
+        pd.DataFrame(rng().integers(3, size=(80, 4))),
+    ],
+    ids=["wine", "words", "ties"],
+)
+def test_the_order_of_the_rows_and_columns_changes_nothing(table):
+    first = cl.assess(table)
+    mixed = cl.assess(table.sample(frac=1, random_state=1).sample(frac=1, axis=1, random_state=1))
+    for key in "verdict", "k", "methods":
+        assert str(mixed.sections[key]) == str(first.sections[key])
+    assert mixed.clusters.sort_index().equals(first.clusters)
+
+
+def test_a_verdict_that_does_not_come_back_is_only_perhaps_and_says_what_else_was_seen():
+    reports = (cl.assess(families.blobs(3.8)(rng(seed), 150)) for seed in range(20))
+    verdict = next(r for r in reports if answer(r).startswith("Perhaps")).sections["verdict"]
+    assert len(re.findall(r"\(\d runs?\)", verdict.parts[1])) > 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_given_clusters_cannot_overrule_the_test(seed):
+    half = families.ring(rng(seed), 150, turns=0.5)
+    report = cl.assess(half, clusters=HDBSCAN(10, copy=True).fit_predict(half).clip(min=0))
+    is_found = "Valley found" in str(report.sections["structure"])
+    assert is_found or "apart" not in answer(report) + str(report.sections["clusters"])

@@ -1,0 +1,1 @@
+"""What are the clusters, and which rows sit badly in theirs?"""

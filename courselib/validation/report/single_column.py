@@ -1,0 +1,147 @@
+"""What makes the groups? A verdict that rests on one column is only as good as that column."""
+
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from courselib.measures.external import accuracy
+from courselib.validation.report.preparation import Preparation
+from courselib.validation.selection.proposal import Proposal
+from courselib.validation.thresholds import FEW_VALUES, NEARLY_ALL, UNUSED_DIGITS
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A proposal, made once any columns that only fake groups were `set_aside`."""
+
+    proposal: Proposal
+    set_aside: list[Hashable]
+    is_empty: bool = False  # no column was left
+
+
+def without_steps(
+    preparation: Preparation, judge: Callable[[Preparation], Proposal], kept: Collection[Hashable]
+) -> Run:
+    """While a column of steps tells two clusters apart, leave it out and see what changes."""
+    proposal, aside = judge(preparation), list[Hashable]()
+    while preparation.is_table and (suspects := _suspects(preparation, proposal, kept)):
+        if (rest := preparation.without(suspects)) is None:
+            if len(suspects) > 1 and not aside:  # every column tells the same story
+                break
+            nothing = 0 * proposal.clusters
+            return Run(replace(proposal, clusters=nothing, parts=nothing), aside + suspects, True)
+        again = judge(rest)
+        is_same = (
+            again.k == proposal.k and accuracy(proposal.clusters, again.clusters) >= NEARLY_ALL
+        )
+        if not is_same or again.separate != proposal.separate:
+            preparation, proposal, aside = rest, again, aside + suspects
+        if is_same:
+            break
+    return Run(proposal, aside)
+
+
+def sole_column(preparation: Preparation, proposal: Proposal) -> Hashable:
+    """The column that tells every two clusters apart, if no other column tells any."""
+    if not preparation.is_table or proposal.k == 1 or len(proposal.points.table.columns) == 1:
+        return None
+    parted = _pairs_parted(preparation, proposal)
+    names = parted.columns[parted.any()]
+    return names[0] if len(names) == 1 and parted[names[0]].all() else None
+
+
+def _suspects(
+    preparation: Preparation, proposal: Proposal, kept: Collection[Hashable]
+) -> list[Hashable]:
+    """The column of steps with the fewest others to bear it out, and any that only recode it."""
+    if proposal.k == 1:
+        return []
+    frame, parted = preparation.everything.frame, _pairs_parted(preparation, proposal)
+    steps = [
+        name
+        for name in parted.columns[parted.any()]
+        if name not in kept and are_steps(frame[name], proposal.clusters)
+    ]
+    if not steps:
+        return []
+    others = parted.sum(axis=1)
+    found = [min(steps, key=lambda name: (others[parted[name]].min(), -parted[name].sum()))]
+    for name in found:  # the list grows as it is read
+        found += [n for n in steps if n not in found and _are_nested(frame[name], frame[n])]
+    return found
+
+
+def _pairs_parted(preparation: Preparation, proposal: Proposal) -> pd.DataFrame:
+    """Pairs of clusters × columns: whether the column alone tells nearly all their rows apart."""
+    frame, parted = preparation.everything.frame, {}
+    first, second = np.transpose(list(combinations(range(proposal.k), 2)))
+    for name in proposal.points.table.columns:
+        if _is_coarse(column := frame[name]):
+            shares = _counts(proposal.clusters, column) / np.bincount(proposal.clusters)[:, None]
+            parted[name] = np.minimum(shares[first], shares[second]).sum(axis=1) < 1 - NEARLY_ALL
+        else:
+            tail = (1 - NEARLY_ALL) / 2
+            ends = column.groupby(proposal.clusters).quantile([tail, 1 - tail])
+            lows, highs = ends.to_numpy().reshape(-1, 2).T
+            parted[name] = (highs[first] < lows[second]) | (highs[second] < lows[first])
+    return pd.DataFrame(parted)
+
+
+def are_steps(column: pd.Series, clusters: np.ndarray) -> bool:
+    """Whether a column has few values, heaps a whole cluster on one, or is a code of digits."""
+    if _is_coarse(column):
+        return True
+    counts = _counts(clusters, column)
+    return bool((counts.max(axis=1) >= NEARLY_ALL * counts.sum(axis=1)).any()) or _is_code(column)
+
+
+def _is_code(column: pd.Series) -> bool:
+    """A measurement ends in any digits. Days, minutes and ranks count up from 0 or 1, and stop.
+
+    >>> _is_code(pd.Series([2310, 2359, 1, 15, 130])), _is_code(pd.Series([2310, 2799, 1, 15]))
+    (True, False)
+    """
+    values = column.dropna().abs().unique().astype(float)
+    shifted = (values * 10.0**shift for shift in range(-3, 5))
+    whole = next((each.round() for each in shifted if abs(each - each.round()).max() < 1e-6), None)
+    if whole is None:
+        return False
+    for base in 10, 100, 1000:
+        heads, ends = np.unique(whole // base), np.unique(whole % base)
+        # Two endings alone are only a measurement that is rounded to halves.
+        if (
+            len(heads) > 1
+            and len(ends) > 2
+            and ends[0] <= 1
+            and ends[-1] < (1 - UNUSED_DIGITS) * base
+        ):
+            return True
+    return False
+
+
+def _is_coarse(column: pd.Series) -> bool:
+    return column.dtype.kind not in "iuf" or column.nunique() <= FEW_VALUES
+
+
+def _are_nested(one: pd.Series, other: pd.Series) -> bool:
+    """Whether one coarse column can be worked out from the other, as a type from its subtype."""
+    if not (_is_coarse(one) and _is_coarse(other)):
+        return False
+    counts = _counts(_codes(one), other) > 0
+    return bool((counts.sum(axis=0) == 1).all() or (counts.sum(axis=1) == 1).all())
+
+
+def _counts(codes: np.ndarray, column: pd.Series) -> np.ndarray:
+    """Codes × the column's values."""
+    values = _codes(column)
+    width = values.max() + 1
+    return np.bincount(codes * width + values, minlength=(codes.max() + 1) * width).reshape(
+        -1, width
+    )
+
+
+def _codes(column: pd.Series) -> np.ndarray:
+    return pd.factorize(column, use_na_sentinel=False)[0]

@@ -1,0 +1,88 @@
+"""The verdict: what the judge says again when the seed and a few of the rows change."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from courselib.labels import Partition
+from courselib.progress import tracked
+from courselib.validation.methods import one_thread
+from courselib.validation.report.preparation import Preparation
+from courselib.validation.report.single_column import Run, without_steps
+from courselib.validation.sampling import stream
+from courselib.validation.selection.proposal import MOST_PROPOSED, Proposal, propose
+from courselib.validation.thresholds import AGREEING, LEFT_OUT, RUNS
+
+NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+NO_SIGN = "No sign of separate groups."
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """`shown` is the first run that agrees with the `headline`. `answers` counts them all."""
+
+    headline: str
+    shown: Run
+    answers: Counter[str]
+
+    @property
+    def is_firm(self) -> bool:
+        return self.headline in self.answers
+
+
+def verdict_on(
+    preparation: Preparation, given: Sequence[Partition], kept: Collection[Hashable], seed: int
+) -> Verdict:
+    """The first run has every row. The runs stop as soon as enough of them agree, or cannot."""
+    runs, answers = list[Run](), Counter[str]()
+    with one_thread():
+        for number in tracked(range(RUNS), "Judging"):
+            share, random = 1 - LEFT_OUT * bool(number), stream(seed, f"run {number}")
+            judge = partial(_judge, given=given, share=share, random=random)
+            runs.append(without_steps(preparation, judge, kept))
+            answers[answer(runs[-1].proposal)] += 1
+            ((usual, count),) = answers.most_common(1)
+            if count == AGREEING:
+                return Verdict(usual, next(r for r in runs if answer(r.proposal) == usual), answers)
+            if answers.total() - count > RUNS - AGREEING:
+                break
+    ((k, _),) = Counter(run.proposal.k for run in runs if run.proposal.k > 1).most_common(1)
+    shown = next(run for run in runs if run.proposal.k == k)
+    return Verdict(f"Perhaps {spelt(k)} groups.", shown, answers)
+
+
+def _judge(
+    preparation: Preparation,
+    given: Sequence[Partition],
+    share: float,
+    random: np.random.Generator,
+) -> Proposal:
+    """Categories place the rows only if they show more groups than the measurements do."""
+    found = [propose(preparation.forms, given, share, random)] if preparation.forms else []
+    if not found or (preparation.has_categories and (preparation.wanted or found[0].k == 1)):
+        found.append(propose([preparation.everything], given, share, random))
+    return max(found, key=lambda each: each.k)
+
+
+def answer(proposal: Proposal) -> str:
+    k, touching = proposal.k, sum(map(len, proposal.overlapping()))
+    if k == 1:
+        return NO_SIGN
+    if proposal.has_more:
+        return f"More than {MOST_PROPOSED} groups, clearly apart."
+    if not touching:
+        return f"{spelt(k).capitalize()} groups, clearly apart."
+    if touching == k:
+        return f"Probably {spelt(k)} groups, which overlap."
+    say = spelt if k < len(NUMBERS) else str  # all in words, or all in figures
+    return (
+        f"Probably {say(k)} groups: {say(k - touching)} clearly apart, and "
+        f"{say(touching)} that overlap."
+    )
+
+
+def spelt(count: int) -> str:
+    return NUMBERS[count] if count < len(NUMBERS) else f"{count:,}"

@@ -1,0 +1,1 @@
+"""Which clusters, how many, and by which method?"""

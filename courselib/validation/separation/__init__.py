@@ -1,0 +1,1 @@
+"""Does a path lead round? Valleys in the nearest-neighbour graph. Start at neighbours.py."""

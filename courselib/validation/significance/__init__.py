@@ -1,0 +1,1 @@
+"""Is it more than chance? The published tests, each against its own null hypothesis."""

@@ -1,0 +1,105 @@
+"""The dip test and SigClust, against peers, their plain forms and published values."""
+
+import numpy as np
+import pytest
+from sklearn.cluster import KMeans
+from sklearn.datasets import load_iris
+
+import courselib as cl
+
+IRIS = load_iris().data
+
+
+def column(seed, most=200):
+    random = np.random.default_rng(seed)
+    n = random.integers(5, most)
+    return random.normal(size=n) + random.integers(3, size=n) * random.integers(6)
+
+
+def test_the_dip_is_that_of_the_package_diptest_with_ties_and_without():
+    diptest = pytest.importorskip("diptest")  # it is not built for browsers, or for Arm
+    for values in [*IRIS.T, *map(column, range(100)), *(column(s).round(1) for s in range(100))]:
+        assert cl.dip_test(values, rounds=1).observed == pytest.approx(diptest.dipstat(values))
+
+
+@pytest.mark.parametrize("n", [30, 5000])
+def test_the_dips_p_value_is_that_of_its_published_table(n):
+    diptest = pytest.importorskip("diptest")
+    for seed in range(4):
+        values = np.random.default_rng(seed).random(n)
+        assert cl.dip_test(values).p_value == pytest.approx(diptest.diptest(values)[1], abs=0.06)
+
+
+def test_the_plain_forms_agree():
+    for seed in range(20):
+        values = column(seed, most=14)
+        assert cl.formulas.dip(values.tolist()) == pytest.approx(
+            cl.dip_test(values, rounds=1).observed
+        )
+        points = np.c_[values, np.random.default_rng(seed).random(len(values))][:9]
+        index = cl.sigclust(points, rounds=1).observed
+        assert cl.formulas.cluster_index(points.tolist()) == pytest.approx(
+            index, rel=0.02
+        )  # k-means may stop short
+
+
+def index_by_scikit_learn(points):
+    return KMeans(2, n_init=10, random_state=0).fit(points).inertia_ / (
+        points.var(0).sum() * len(points)
+    )
+
+
+@pytest.mark.parametrize("points", [IRIS, IRIS[50:], np.random.default_rng(0).random((200, 3))])
+def test_the_cluster_index_is_scikit_learns(points):
+    assert cl.sigclust(points, rounds=1).observed == pytest.approx(
+        index_by_scikit_learn(points), rel=2e-3
+    )
+
+
+def test_sigclusts_references_are_those_of_a_plain_simulation():
+    random, points = np.random.default_rng(0), IRIS[50:]
+    made = (random.multivariate_normal(np.zeros(4), np.cov(points.T), 100) for _ in range(40))
+    plain = np.mean(list(map(index_by_scikit_learn, made)))
+    assert cl.sigclust(points).reference.mean() == pytest.approx(plain, abs=0.015)
+
+
+def test_one_normal_column_has_the_index_that_liu_et_al_prove():
+    values = np.random.default_rng(0).normal(size=2000)
+    assert cl.sigclust(values, rounds=39).reference.mean() == pytest.approx(
+        1 - 2 / np.pi, abs=0.005
+    )
+
+
+@pytest.mark.parametrize("shape", [(60, 3), (20, 100)])
+def test_sigclust_seldom_rejects_one_normal_distribution(shape):
+    clouds = (
+        np.random.default_rng(s).normal(size=shape) * np.linspace(3, 1, shape[1]) for s in range(40)
+    )
+    assert sum(cl.sigclust(cloud, rounds=19).beats_luck for cloud in clouds) <= 6
+
+
+@pytest.mark.parametrize("test", [cl.dip_test, cl.sigclust])
+def test_each_draws_and_explains_itself_and_follows_its_seed(test):
+    first, again, other = (test(IRIS[:, 2], rounds=19, seed=seed) for seed in (0, 0, 1))
+    assert first.beats_luck and "<img" in first._repr_html_() and "p = " in str(cl.explain(first))
+    assert first.reference.tolist() == again.reference.tolist() != other.reference.tolist()
+
+
+def test_heaps_of_rounded_values_get_a_caution():
+    assert "Rounding" in str(cl.dip_test(IRIS[:, 0].round(), rounds=19))
+    assert "Rounding" not in str(cl.dip_test(column(0), rounds=19))
+
+
+@pytest.mark.parametrize("test", [cl.dip_test, cl.sigclust])
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [([1, 2, 3], "at least 4"), ([7] * 9, "equal"), ([1, 2, np.nan, 4], "missing")],
+)
+def test_bad_input_names_its_cause(test, values, cause):
+    with pytest.raises(ValueError, match=cause):
+        test(values)
+
+
+def test_the_dip_test_takes_one_column():
+    with pytest.raises(ValueError, match="one column, not 4"):
+        cl.dip_test(IRIS)
