@@ -157,9 +157,9 @@ def test_the_lesson_names_a_homework_that_exists(path):
     assert (path.parent / "homework" / f"{name}.ipynb").exists()
 
 
-@pytest.mark.parametrize("path", LESSONS[:9] + LESSONS[11:], ids=lambda path: path.stem)
+@each_lesson
 def test_the_prose_keeps_to_the_courses_words(path):
-    retired = r"\bgaps?\b(?! statistic)|bell curve|false alarm|membership"
+    retired = r"\bgaps?\b(?! statistic|}\(k)|bell curve|false alarm|membership"
     assert re.findall(retired, prose(path), re.I) == []
 
 

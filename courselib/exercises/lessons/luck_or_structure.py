@@ -1,4 +1,4 @@
-"""Lesson 11: p-values, valleys and stability."""
+"""Lesson 11: p-values, the cluster index and stability."""
 
 from functools import partial
 from random import Random
@@ -14,7 +14,6 @@ from courselib.exercises.choice import Choice, direction
 from courselib.exercises.function import Function
 from courselib.exercises.slips import Worked
 from courselib.validation.finding import ChanceTest
-from courselib.validation.straight import Dip
 from courselib.views.formula import Math
 from courselib.views.view import View
 
@@ -30,7 +29,8 @@ once, five_times = (
 )
 
 
-valley = Dip(0, 1, here=45, between=8, there=28)
+six, halves = [0, 2, 4, 10, 12, 14], [1, 1, 1, 2, 2, 2]
+together, apart = float(cl.sse(six, [1] * 6)), float(cl.sse(six, halves))
 
 old, left_out, new = set("abcdef"), set("ef"), set("abcghij")
 both, either = len((old - left_out) & new), len((old - left_out) | new)
@@ -93,23 +93,25 @@ EXERCISES = [
     ),
     Calculation(
         worked=Worked(
-            valley.depth,
+            apart / together,
             View(
-                f"The peak is the lower of {valley.here} and {valley.there}.",
-                Math(f"depth = [28 - 8 // √(28 + 8)] = {valley.depth:.4f}"),
+                "The two clusters have their means at 2 and 12, and all six values theirs at 7.",
+                Math(f"cluster index = [{apart:g} // {together:g}] = {apart / together:.4f}"),
             ),
             {
-                "That uses the higher peak. A slope down from it is no valley.": (
-                    valley._replace(there=valley.here).depth
+                "That is the share of the SSE that the cut removes. Give the share that remains.": (
+                    1 - apart / together
                 ),
-                "Divide by the square root of the sum, not by the sum.": (28 - 8) / (28 + 8),
+                "That has the SSE of only one of the two clusters.": apart / 2 / together,
+                "That is upside down: the SSE of two clusters goes on top.": together / apart,
             },
         ),
         hints=[
-            "The peak is the lower of the two outer counts.",
-            "Divide peak − middle by the square root of peak + middle.",
+            "Find the SSE about the mean of all six, and then about each cluster's own mean.",
+            "Divide the SSE of the two clusters by that of the one.",
         ],
-        moral="With the higher peak, every skewed cloud would seem to have a valley.",
+        moral="A low index proves nothing alone: cutting one normal column in two already leaves "
+        "only about a third of its SSE. That is why SigClust ranks it among reference sets.",
     ),
     Calculation(
         worked=Worked(
@@ -161,6 +163,6 @@ EXERCISES = [
             "Loop over by_luck, and count the scores that are at least the observed one.",
             "The real score counts as one more round, above and below.",
         ],
-        moral="Every test in this lesson ends with this line. They differ only in what luck is.",
+        moral="Every p-value here ends with this line. Only the null hypothesis differs.",
     ),
 ]

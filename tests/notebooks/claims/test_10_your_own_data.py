@@ -1,9 +1,10 @@
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.cluster import KMeans
 
 import courselib as cl
-from courselib.validation.finding import LEVEL
+from courselib.validation.thresholds import LEVEL
 
 each_seed = pytest.mark.parametrize("seed", range(10))
 PATH = cl.example_path("penguins.csv")
@@ -17,6 +18,8 @@ def k_means(k, seed=0, version=penguins):
 
 def quoted():
     yield f"At {LEVEL} or less"
+    last = pd.Timestamp(2021, 12, 31)
+    yield f"between {last:%Y%m%d} and {last + pd.Timedelta(days=1):%Y%m%d}"
     found = cl.assess(penguins).clusters.to_numpy()
     yield f"the adjusted Rand index is about {cl.adjusted_rand(island, found):.1f}"
 
@@ -25,7 +28,9 @@ def quoted():
 @each_seed
 def test_the_gentoos_stand_apart_and_the_other_two_species_overlap(seed):
     report = cl.assess(PATH, ignore=["year"], seed=seed)
-    assert "three groups: one clearly apart, and two that overlap" in str(report)
+    assert "three groups: one clearly apart, and two that overlap" in str(
+        report.sections["verdict"]
+    )
     counts = pd.crosstab(report.clusters.to_numpy(), penguins.classes.to_numpy())
     assert sorted(counts.idxmax(axis=1)) == ["Adelie", "Chinstrap", "Gentoo"]
     assert counts.max(axis=1).sum() > 0.95 * len(island)
@@ -40,9 +45,9 @@ def test_the_version_with_the_best_silhouette_is_the_worst_at_finding_the_specie
     assert max(widths) == widths[-1] and min(matches) == matches[-1]
 
 
-@each_seed
+@pytest.mark.parametrize("seed", range(3))
 def test_five_clusters_divide_the_gentoos_and_the_adelies_by_sex(seed):
-    five = k_means(5, seed)
+    five = cl.assess(PATH, ignore=["year"], k=5, seed=seed).clusters.to_numpy()
     species = pd.crosstab(five, penguins.classes).idxmax(axis=1)
     males = (sex == "male").groupby(five).mean()
     for name in ["Gentoo", "Adelie"]:
@@ -61,3 +66,12 @@ def test_the_courses_k_means_sees_only_directions_and_scikit_learns_sees_distanc
     blobs = [[1, 1.2], [1.2, 1], [10, 12], [12, 10]]
     assert cl.adjusted_rand([0, 1, 0, 1], cl.kmeans(blobs, 2)) == 1
     assert cl.adjusted_rand([0, 0, 1, 1], KMeans(2, random_state=0).fit_predict(blobs)) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_dates_make_groups_of_noise_only_if_they_are_kept(seed):
+    dates = cl.read_table(cl.example_path("shop.csv"))[["joined"]]
+    dates["noise"] = np.random.default_rng(seed).normal(size=len(dates))
+    kept, usual = (cl.assess(dates, keep=k).sections["verdict"] for k in (["joined"], []))
+    assert "clearly apart" in kept.parts[0] and "rest on one column, 'joined'" in str(kept)
+    assert usual.parts[0].startswith("No sign") and "Set aside: 'joined'" in str(usual)

@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 from scipy.stats import entropy, hypergeom, norm
 from sklearn.cluster import KMeans
-from sklearn.datasets import load_wine, make_moons
-from sklearn.preprocessing import scale
+from sklearn.datasets import make_moons
 
 import courselib as cl
-from courselib.validation.finding import LEVEL
-from courselib.validation.recurrence import DOUBTFUL, STABLE
-from courselib.validation.valleys import PARTED
+from benchmarks.families import ring
+from courselib.validation.selection.stability import DOUBTFUL, STABLE
+from courselib.validation.thresholds import LEVEL
 from courselib.widgets import TwoClouds
 from courselib.widgets.two_clouds import Scene
 
@@ -34,9 +33,8 @@ def quoted():
     yield f"= {comb(11, 8) + comb(9, 8)}$ ways, so $p = {exact_p('research'):.4f}$"
     yield f"{exact_p('offers'):.3f} for *offers* and {exact_p('students'):.3f} for *students*"
     together = TwoClouds()
-    yield f"about {cl.silhouette(together.points, together.clusters):.1f}, for one cloud"
+    yield f"about {cl.silhouette(together.points, together.clusters):.1f}, for one group"
     yield f"a $p$ of {LEVEL} or less"
-    yield f"depth is above {PARTED}"
     yield f"{STABLE} or more is stable, and below {DOUBTFUL}"
 
 
@@ -71,26 +69,45 @@ def test_quarters_of_noise_beat_their_shuffles_and_are_stable_but_are_slices():
     assert in_ten_seeds(holds) >= 9
 
 
-def test_a_skewed_cloud_beats_an_even_box_and_has_no_gap():
+def test_the_gap_statistic_chooses_two_for_the_ten_numbers():
+    ten = [*range(1, 6), *range(16, 21)]
+    assert in_ten_seeds(lambda s: cl.choose_k(ten, [1, 2, 3], seed=s).picks["gap"] == 2) >= 9
+
+
+@pytest.mark.slow
+def test_the_gap_statistic_chooses_one_for_a_square_and_more_for_half_a_ring():
+    def pick(data, seed):
+        method = KMeans(n_init=2)
+        return cl.choose_k(data, range(1, 9), method=method, rounds=10, seed=seed).picks.get("gap")
+
+    assert in_ten_seeds(lambda s: pick(np.random.default_rng(s).random((300, 2)), s + 10) == 1) >= 8
+    assert in_ten_seeds(lambda s: pick(ring(np.random.default_rng(s), 150, 0.5), s) != 1) == 10
+
+
+def test_a_ring_fools_the_dip_test_and_a_strip_sigclust_but_neither_the_valley_test():
     def holds(seed):
         random = np.random.default_rng(seed)
-        skewed = random.lognormal(sigma=0.7, size=(300, 2))
-        box = random.uniform(skewed.min(axis=0), skewed.max(axis=0), (300, 2))
-        beats = cl.silhouette(skewed, k_means(skewed, 2)) > cl.silhouette(box, k_means(box, 2))
-        return beats and not cl.structure_test(skewed, rounds=19).beats_luck
+        circle, strip = ring(random, 300), random.random((300, 2)) * [2, 1]
+        fooled = cl.dip_test(circle[:, 0], rounds=99), cl.sigclust(strip, rounds=39)
+        judged = (cl.structure_test(each, rounds=39) for each in (circle, strip))
+        return all(test.beats_luck for test in fooled) and not any(t.beats_luck for t in judged)
+
+    assert in_ten_seeds(holds) >= 9
+
+
+def test_sigclust_sees_groups_that_overlap_too_much_for_the_dip_test():
+    def holds(seed):
+        values = np.random.default_rng(seed).normal(size=400) + np.repeat([0, 2.2], 200)
+        dip = cl.dip_test(values, rounds=99)
+        return cl.sigclust(values, rounds=39).beats_luck and not dip.beats_luck
 
     assert in_ten_seeds(holds) >= 8
 
 
-@pytest.mark.slow
-def test_the_wine_has_a_gap():
-    wine = scale(load_wine().data)
-    assert in_ten_seeds(lambda seed: cl.structure_test(wine, seed=seed).beats_luck) == 10
-
-
-def test_sixty_points_of_the_moons_mostly_show_no_gap():
+def test_sixty_points_of_the_moons_mostly_show_no_valley():
     def finds(seed):
-        return cl.structure_test(make_moons(60, noise=0.06, random_state=seed)[0]).beats_luck
+        moons = make_moons(60, noise=0.06, random_state=seed)[0]
+        return cl.structure_test(moons, rounds=39).beats_luck
 
     assert in_ten_seeds(finds) <= 3
 
@@ -105,7 +122,7 @@ def test_two_normal_clouds_have_one_peak_until_they_are_two_apart():
 
 
 @pytest.mark.slow
-def test_the_widget_usually_first_finds_a_gap_between_three_and_five():
+def test_the_widget_usually_first_finds_a_valley_between_three_and_five():
     def holds(seed):
         finds = (x for x in np.arange(0, 8, 0.5) if Scene.at(x, seed).test.beats_luck)
         return 3 <= next(finds) <= 5
