@@ -61,6 +61,26 @@ def test_imports_run_one_way():
     assert upward == set()
 
 
+def test_the_folders_of_validation_import_only_downwards():
+    folders = ["report", "description", "selection", "separation", "significance"]
+    found = {path.parent.name for path in ROOT.glob("courselib/validation/*/*.py")}
+    assert found == set(folders)
+
+    def depth(module):
+        """The files that are in no folder lie lowest."""
+        part = [*module.split("."), ""][2]
+        return folders.index(part) if part in folders else len(folders)
+
+    package = modules("courselib/validation")
+    upward = {
+        (name, imported)
+        for name, tree in package.items()
+        for imported in imports(tree, package)
+        if imported in package and depth(imported) < depth(name)
+    }
+    assert upward == set()
+
+
 def test_nothing_outside_the_tests_imports_from_them():
     for name, tree in modules("courselib", "tools", "benchmarks").items():
         assert "tests" not in {module.split(".")[0] for module in imports(tree, ())}, name
@@ -103,6 +123,6 @@ def test_only_the_catalogue_singles_out_a_measure():
     assert found.pop("measures.catalogue")
     assert found == {  # these show one measure or a fixed few, and are open to no others
         "plots.charts": {"silhouette"},
-        "validation.how_many": {"sse", "silhouette", "calinski_harabasz"},
+        "validation.selection.choose_k": {"sse", "silhouette", "calinski_harabasz"},
         "widgets.cost_matrix": {"precision", "recall"},
     }
