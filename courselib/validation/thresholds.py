@@ -11,7 +11,7 @@ STRIPS = 2  # in a reference set, since the ways of looking at data are worth ab
 # The nearest-neighbour graph
 NEIGHBOURS = 20  # with fewer, chance breaks a line of rows
 WIDE_REACH = 0.75  # a link's reach, in mean lengths of a link; it shows a broad, shallow valley
-NARROW_REACH = 0.35  # shows a narrow, empty one, as between the arms of a spiral
+NARROW_REACH = 0.3  # shows a narrow, empty one, as between the arms of a spiral
 SMALLEST_GROUP = 5  # fewer rows are outliers
 SEARCH_COST = 0.75  # a small group could have turned up in many places, so its depth is charged
 
@@ -34,6 +34,6 @@ THINNING = 2.4  # standard errors by which the middle of that tube must lack row
 # The verdict
 RUNS = 7  # at most; with fewer, a marginal table is firm one day and not the next
 AGREEING = 5  # the runs that must give a verdict for it to be firm
-LEFT_OUT = 0.1  # the share of the rows that each run but the first does without
+LEFT_OUT = 0.05  # the share of the rows that each run but the first does without
 NEARLY_ALL = 0.95  # the share of the rows that a statement about a column must hold for
 UNUSED_DIGITS = 0.4  # minutes leave this share of the endings 00 to 99 unused, and days leave more

@@ -1,0 +1,93 @@
+"""What does each rule and threshold of the verdict earn? Each is taken out, or moved, in turn.
+
+To save time, a verdict here is that of a single run, and the suite's sets are cut to 1,500 rows.
+The bar for valleys is simulated afresh wherever a change could move it.
+"""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+import courselib as cl
+from benchmarks import families
+from benchmarks.report import row, start_table
+from benchmarks.structure import found, grades
+from benchmarks.suite import marks, sets_in
+from courselib.validation.separation.chance import simulated_depths
+
+MOST_ROWS, TRIALS = 1500, 4
+ONE_RUN = {"RUNS": 1, "AGREEING": 1}
+HARD = (
+    "Half a ring",
+    "An arc in 10 dimensions",
+    "An S",
+    "Uniform square",
+    "Two even answers, 1 to 5",
+)
+
+
+def fresh_bar(n: int) -> np.ndarray:
+    return simulated_depths(60 if n < 120 else 200, 199, 0)
+
+
+MOVES_THE_BAR = {"tabulated_depths": fresh_bar}
+CHANGES: dict[str, dict[str, Any]] = {
+    "Nothing": {},
+    "No narrow reach": {"NARROW_REACH": 0.75, **MOVES_THE_BAR},
+    "No wide reach": {"WIDE_REACH": 0.3, **MOVES_THE_BAR},
+    "Half the neighbours": {"NEIGHBOURS": 10, **MOVES_THE_BAR},
+    "No charge for small groups": {"SEARCH_COST": 0, **MOVES_THE_BAR},
+    "No smallest group": {"SMALLEST_GROUP": 1, **MOVES_THE_BAR},
+    "One strip, of no width": {"STRIPS": 1, "STRIP_WIDTH": 0, **MOVES_THE_BAR},
+    "No stretching": {"CLEAR_DIP": np.inf},
+    "No jitter": {"jittered": lambda vectors, random: vectors},
+    "No logarithms": {"_is_skewed_amount": lambda values: False},
+    "No check of single columns": {"_suspects": lambda *_: []},
+    "No mixtures": {"ROWS_PER_COMPONENT": 10**9},
+    "Mixtures need no tails": {"LEAST_TAILS": 0},
+    "Mixtures need little thinning": {"THINNING": 1},
+    "A tube that holds every row": {"IN_TUBE": 1},
+    "One start, and no patience": {"STARTS": 1, "PATIENCE": 1},
+}
+
+
+@contextmanager
+def changed(values: dict[str, Any]) -> Iterator[None]:
+    """In every module of the package that has imported the name."""
+    modules = [m for name, m in sys.modules.items() if name.startswith("courselib.validation")]
+    simulated_depths.cache_clear()
+    with ExitStack() as stack:
+        for name, value in values.items():
+            owners = [module for module in modules if name in vars(module)]
+            if not owners:
+                raise SystemExit(f"courselib.validation has no {name}.")
+            for module in owners:
+                stack.enter_context(patch.object(module, name, value))
+        yield
+
+
+def run_on(folder: Path) -> bool:
+    cl.assess(np.arange(9.0))  # so that every module is loaded
+    sets, random = [], np.random.default_rng(0)
+    for _, data, references in sets_in(folder):
+        rows = random.permutation(len(data))[:MOST_ROWS]
+        sets.append((data[rows], [each[rows] for each in references]))
+    plain, false = (
+        f"Found, of {TRIALS * len(families.PLAIN)}",
+        f"False, of {2 * TRIALS * len(HARD)}",
+    )
+    start_table("One run, with one change", "Change", "Mean ARI", plain, false)
+    for name, values in CHANGES.items():
+        with changed(ONE_RUN | values):
+            ari = np.mean(
+                [marks(refs, cl.assess(data).clusters.to_numpy())[0] for data, refs in sets]
+            )
+            right = sum(found(family, n, TRIALS) for family, n in families.PLAIN.values())
+            wrong = sum(grades(families.STRUCTURELESS[f], 200, 2 * TRIALS)["firm"] for f in HARD)
+        row(name, f"{ari:.3f}", str(right), str(wrong))
+    return True
