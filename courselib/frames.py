@@ -5,7 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-FAMILIAR = {"builtins", "numpy", "scipy", "courselib"}  # no need to import narwhals for these
+FAMILIAR = {
+    "builtins",
+    "pathlib",
+    "numpy",
+    "scipy",
+    "courselib",
+}  # no need to import narwhals for these
 
 
 def as_pandas(value: Any) -> Any:

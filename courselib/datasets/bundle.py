@@ -17,5 +17,8 @@ def example_path(name: str) -> Path:
     """
     names = sorted(path.name for path in DATA.iterdir())
     if name not in names:
-        raise ValueError(f"The course has no file {name!r}. It has {', '.join(names)}.")
+        raise ValueError(
+            f"The course has no file {name!r}. It has {', '.join(names)}. "
+            "For a file of your own, write its name alone, without example_path."
+        )
     return DATA / name

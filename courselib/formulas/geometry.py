@@ -24,7 +24,7 @@ def separation(data: list[Point], clusters: list[Label]) -> float:
 
 
 def dunn(data: list[Point], clusters: list[Label]) -> float:
-    """The narrowest gap between clusters, over the diameter of the widest cluster."""
+    """The smallest separation of two clusters, over the diameter of the widest cluster."""
     diameters = []
     for members in groups(data, clusters):
         diameters.append(max(distance(x, y) for x in members for y in members))
@@ -44,7 +44,7 @@ def silhouette(data: list[Point], clusters: list[Label]) -> float:
 
 
 def davies_bouldin(data: list[Point], clusters: list[Label]) -> float:
-    """Two clusters' scatters over the gap between their centroids: the mean of each one's worst."""
+    """Two clusters' scatters over their centroids' distance: the mean of each one's worst."""
     parts, worst = groups(data, clusters), []
     for own in parts:
         ratios = []

@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell
 
 from courselib.instructor.grading import isolation
 from tests.support.homework import (
+    HAS_SANDBOX,
     configure,
     contents,
     hand_in,
@@ -23,6 +24,7 @@ from tests.support.homework import (
     type_into,
 )
 
+pytestmark = pytest.mark.skipif(not HAS_SANDBOX, reason="needs nono-py")
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the guards differ elsewhere")
 OUTSIDE = "a cell that the student added was stopped from reaching outside its folder"
 DETACH = """\

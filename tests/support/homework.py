@@ -7,6 +7,7 @@ import json
 import re
 import tomllib
 from collections import namedtuple
+from importlib.util import find_spec
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -18,6 +19,7 @@ from courselib.instructor.templates import for_course
 
 TEMPLATES = {path.stem: path for path in sorted((NOTEBOOKS / "homework").glob("*.ipynb"))}
 SEED = "spring"
+HAS_SANDBOX = find_spec("nono_py") is not None  # it has no wheel for Windows, or for Python 3.15
 QUESTIONS = ["q1", "q2", "q3", "q4", "q5"]  # those that are graded automatically
 
 # A course of format 1, as an instructor may have it on disk. Every later release must open it,
@@ -42,7 +44,8 @@ sheet.test(twice, [([sheet.q.nunique()], 8), ([sheet.classes.nunique()], 6)])
 
 def homework(*arguments):
     """Run a `courselib homework` command, and return its exit status."""
-    return main(["homework", *map(str, arguments)])
+    plainly = ["--no-isolation"] if arguments[0] == "grade" and not HAS_SANDBOX else []
+    return main(["homework", *map(str, arguments), *plainly])
 
 
 def read(path):

@@ -9,6 +9,7 @@ import platform
 import subprocess
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import nbformat
@@ -71,7 +72,7 @@ def homework(folder: Path) -> None:
     handed_in = folder / "submitted" / "Zoë" / source.stem / source.name
     handed_in.parent.mkdir(parents=True)
     nbformat.write(work, handed_in)
-    command("homework", "grade", folder)
+    command("homework", "grade", folder, *([] if find_spec("nono_py") else ["--no-isolation"]))
     with (folder / "grades.csv").open(encoding="utf-8-sig") as file:
         (grade,) = csv.DictReader(file)
     automatic = sum(role.get("points", 0) for role, _ in roles.values() if not role["solution"])

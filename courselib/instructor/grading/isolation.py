@@ -46,7 +46,8 @@ def require_isolation(course: Path) -> None:
         import nono_py
     except ImportError:
         raise IsolationError(
-            'nono-py is missing (on Linux and macOS, pip install ".[homework]" brings it)'
+            'nono-py is missing (pip install ".[homework]" brings it on Linux and macOS, '
+            "up to Python 3.14)"
         ) from None
     if not nono_py.is_supported():
         raise IsolationError(nono_py.support_info().details.rstrip("."))

@@ -14,7 +14,7 @@ from courselib.validation.thresholds import FEW_VALUES, NEARLY_ALL, UNUSED_DIGIT
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class Judgement:
     """A proposal, made once any columns that only fake groups were `set_aside`."""
 
     proposal: Proposal
@@ -24,7 +24,7 @@ class Outcome:
 
 def without_steps(
     preparation: Preparation, judge: Callable[[Preparation], Proposal], kept: Collection[Hashable]
-) -> Outcome:
+) -> Judgement:
     """While a column of steps tells two clusters apart, leave it out and see what changes."""
     proposal, aside = judge(preparation), list[Hashable]()
     while preparation.is_table and (suspects := _suspects(preparation, proposal, kept)):
@@ -32,7 +32,9 @@ def without_steps(
             if len(suspects) > 1 and not aside:  # every column tells the same story
                 break
             nothing = 0 * proposal.clusters
-            return Outcome(replace(proposal, clusters=nothing, parts=nothing), aside + suspects, True)
+            return Judgement(
+                replace(proposal, clusters=nothing, parts=nothing), aside + suspects, True
+            )
         again = judge(rest)
         is_same = (
             again.k == proposal.k and accuracy(proposal.clusters, again.clusters) >= NEARLY_ALL
@@ -41,7 +43,7 @@ def without_steps(
             preparation, proposal, aside = rest, again, aside + suspects
         if is_same:
             break
-    return Outcome(proposal, aside)
+    return Judgement(proposal, aside)
 
 
 def sole_column(preparation: Preparation, proposal: Proposal) -> Hashable:

@@ -11,7 +11,7 @@ from courselib.labels import Partition
 from courselib.progress import tracked
 from courselib.validation.methods import one_thread
 from courselib.validation.report.preparation import Preparation
-from courselib.validation.report.single_column import Outcome, without_steps
+from courselib.validation.report.single_column import Judgement, without_steps
 from courselib.validation.sampling import stream
 from courselib.validation.selection.proposal import MOST_PROPOSED, Proposal, propose
 from courselib.validation.thresholds import AGREEING, LEFT_OUT, RUNS
@@ -25,7 +25,7 @@ class Verdict:
     """`shown` is the first run that agrees with the `headline`. `answers` counts them all."""
 
     headline: str
-    shown: Outcome
+    shown: Judgement
     answers: Counter[str]
 
     @property
@@ -37,7 +37,7 @@ def verdict_on(
     preparation: Preparation, given: Sequence[Partition], kept: Collection[Hashable], seed: int
 ) -> Verdict:
     """The first run has every row. The runs stop as soon as enough of them agree, or cannot."""
-    runs, answers = list[Outcome](), Counter[str]()
+    runs, answers = list[Judgement](), Counter[str]()
     with one_thread():
         for number in tracked(range(RUNS), "Judging"):
             share, random = 1 - LEFT_OUT * bool(number), stream(seed, f"run {number}")

@@ -31,7 +31,7 @@ def deepest(divisions: list[Division]) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Hierarchy:
+class Tiers:
     """The divisions found in one projection of one form of the data, from one start."""
 
     form: int
@@ -51,7 +51,7 @@ class Search:
     starts: list[
         np.ndarray
     ]  # each given clustering of them, with -1 for a row that it does not judge
-    trees: list[Hierarchy]
+    trees: list[Tiers]
     notes: list[str]
     is_sampled: bool
 
@@ -59,10 +59,10 @@ class Search:
     def depth(self) -> float:
         return max((deepest(tree.divisions) for tree in self.trees), default=0.0)
 
-    def best(self, bar: float, start: int | None = None) -> Hierarchy:
+    def best(self, bar: float, start: int | None = None) -> Tiers:
         """The tree with the most groups, in the earliest form, and then the deepest."""
 
-        def merit(tree: Hierarchy) -> tuple[int, int, float]:
+        def merit(tree: Tiers) -> tuple[int, int, float]:
             found = tree.beyond(bar)
             if found is None:
                 return 1, -tree.form, deepest(tree.divisions)
@@ -100,7 +100,7 @@ def search(
             labellings = {at: without_noise(graph, codes) for at, codes in enumerate(starts)}
             for start, labels in (({None: None} if is_blind else {}) | labellings).items():
                 found += [
-                    Hierarchy(number, form, projection, start, each) for each in trees(graph, labels)
+                    Tiers(number, form, projection, start, each) for each in trees(graph, labels)
                 ]
     return Search(rows, starts, found, notes, len(points) > most)
 

@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 from tools.publish.relinking import for_students, relinked
 from tools.publish.sources import COURSE
 
-LOOK_UP = ["docs/measures", "docs/glossary", "docs/errata"]
+LOOK_UP = ["docs/measures", "docs/api", "docs/glossary", "docs/errata"]
 PUNCTUATION = f"[{re.escape(string.punctuation)}]"  # any of which Markdown may act on
 
 
