@@ -139,7 +139,6 @@ PLAIN = {
     "A valley in one column of eleven": (among_idle, 200),
     "Four blobs, and noise in other units": (in_a_row, 200),
     "Skewed amounts": (amounts, 300),
-    "Three spirals": (spirals, 300),
 }
 SHAPES = {"Two moons": moons, "Two rings": circles, "Two links of a chain": chain}
 STRUCTURELESS: dict[str, Family] = {

@@ -22,6 +22,7 @@ from courselib.validation.separation.chance import simulated_depths
 
 MOST_ROWS, TRIALS = 1500, 4
 ONE_RUN = {"RUNS": 1, "AGREEING": 1}
+PLAIN = [*families.PLAIN.values(), (families.spirals, 300)]
 HARD = (
     "Half a ring",
     "An arc in 10 dimensions",
@@ -78,7 +79,7 @@ def run_on(folder: Path) -> bool:
         rows = random.permutation(len(data))[:MOST_ROWS]
         sets.append((data[rows], [each[rows] for each in references]))
     plain, false = (
-        f"Found, of {TRIALS * len(families.PLAIN)}",
+        f"Found, of {TRIALS * len(PLAIN)}",
         f"False, of {2 * TRIALS * len(HARD)}",
     )
     start_table("One run, with one change", "Change", "Mean ARI", plain, false)
@@ -87,7 +88,7 @@ def run_on(folder: Path) -> bool:
             ari = np.mean(
                 [marks(refs, cl.assess(data).clusters.to_numpy())[0] for data, refs in sets]
             )
-            right = sum(found(family, n, TRIALS) for family, n in families.PLAIN.values())
+            right = sum(found(family, n, TRIALS) for family, n in PLAIN)
             wrong = sum(grades(families.STRUCTURELESS[f], 200, 2 * TRIALS)["firm"] for f in HARD)
         row(name, f"{ari:.3f}", str(right), str(wrong))
     return True

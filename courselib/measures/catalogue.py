@@ -130,7 +130,7 @@ _MEASURES = [
     ),
     Measure(
         probabilistic.bic, "Bayesian information criterion", "nominal", 0, inf, LOWER,
-        11, "Paying for parameters",
+        11, "BIC",
         r"-2 L + p \ln n",
         sklearn="GaussianMixture.bic",
         note="L is the log-likelihood, and p the number of parameters. scikit-learn's is "

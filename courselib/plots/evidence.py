@@ -70,7 +70,11 @@ def one_column(column: pd.Series, clusters: np.ndarray | None) -> Picture:
             axes.bar(range(len(counts)), counts.to_numpy(), color=colour(0))
             axes.set_xticks(range(len(counts)), captions(counts.index, 10))
         axes.set(xlabel=captions([name], LONGEST_NAME)[0], ylabel="rows")
-    return Picture(figure, f"Histogram of {name}, which has {column.nunique():,} different values.")
+    return Picture(
+        figure,
+        f"Histogram of {name} alone, in which "
+        f"{len(column):,} rows have {column.nunique():,} different values.",
+    )
 
 
 def choices(

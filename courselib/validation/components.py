@@ -5,6 +5,7 @@ from scipy import sparse
 
 from courselib.algebra.vectors import Matrix
 
+MOST_DIRECTIONS = 50  # a limit on time; the usual number for neighbours among many columns
 NEGLIGIBLE = 1e-12  # a share of the variance that only rounding leaves
 
 

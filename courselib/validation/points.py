@@ -18,9 +18,8 @@ from courselib.labels import Labels, Partition, read_labels
 from courselib.messages import Remark, name_some, require_choice
 from courselib.score import UndefinedError
 from courselib.table import Table, read_data
-from courselib.validation.components import coordinates, principal_components
+from courselib.validation.components import MOST_DIRECTIONS, coordinates, principal_components
 from courselib.validation.sampling import order_by_value
-from courselib.validation.thresholds import MOST_DIRECTIONS
 
 NEARLY_FULL = 0.9  # a sparse matrix that is fuller than this holds measurements, not terms
 MOST_VALUES = 50  # of a column of words; a rarer one makes no cluster

@@ -16,7 +16,6 @@ SMALLEST_GROUP = 5  # fewer rows are outliers
 SEARCH_COST = 0.75  # a small group could have turned up in many places, so its depth is charged
 
 # The ways of looking at a table
-MOST_DIRECTIONS = 50  # principal components; the usual number for neighbours among many columns
 CLEAR_DIP = 0.6  # √n times the dip; evenly spread values pass it once or twice in 100
 FEW_VALUES = 10  # a column with no more is a scale or a code, and no measurement
 UNEVEN_STEPS = 3  # one step of a scale may be this many times the next, as in 1, 2, 5, 10
@@ -25,6 +24,7 @@ ONE_TRAIT = 3  # the first principal component's variance over the second's: the
 # Groups that overlap
 MIXTURE_DIRECTIONS = 5  # a component's parameters grow with the square of the columns
 ROWS_PER_COMPONENT = 15  # fewer cannot fix a component's shape
+CLEARLY_BETTER = 10  # in BIC: what Kass and Raftery (1995) call very strong evidence
 PATIENCE = 2  # BIC wobbles, so this many rises, and more among many components, end the search
 STARTS = 3  # for components of one shape, so that an idle column does not draw the only start
 LEAST_TAILS = 0.9  # real components fade at their edges, and those fitted to a flat shape do not
@@ -33,7 +33,7 @@ THINNING = 2.4  # standard errors by which the middle of that tube must lack row
 
 # The verdict
 RUNS = 7  # at most; with fewer, a marginal table is firm one day and not the next
-AGREEING = 5  # the runs that must give a verdict for it to be firm
-LEFT_OUT = 0.05  # the share of the rows that each run but the first does without
+AGREEING = 5  # the runs that must find the same groups for them to be firm
+LEFT_OUT = 0.1  # the share of the rows that each run but the first does without
 NEARLY_ALL = 0.95  # the share of the rows that a statement about a column must hold for
 UNUSED_DIGITS = 0.4  # minutes leave this share of the endings 00 to 99 unused, and days leave more

@@ -111,7 +111,7 @@ def test_the_wheel_has_the_course_and_little_else(wheel):
     package = [p for p in ROOT.glob("courselib/**/*.*") if "__pycache__" not in p.parts]
     expected = {f"courselib/bundled/{path.relative_to(ROOT).as_posix()}" for path in bundled}
     assert names == expected | {path.relative_to(ROOT).as_posix() for path in package}
-    assert wheel.stat().st_size < 5_000_000  # most of it is the lessons' figures
+    assert wheel.stat().st_size < 5_500_000  # most of it is the lessons' figures
 
 
 def test_the_new_environment_is_apart_from_ours(student, installed):

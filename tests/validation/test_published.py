@@ -30,17 +30,17 @@ def test_the_dips_p_value_is_that_of_its_published_table(n):
         assert cl.dip_test(values).p_value == pytest.approx(diptest.diptest(values)[1], abs=0.06)
 
 
-def test_the_plain_forms_agree():
-    for seed in range(20):
-        values = column(seed, most=14)
-        assert cl.formulas.dip(values.tolist()) == pytest.approx(
-            cl.dip_test(values, rounds=1).observed
-        )
-        points = np.c_[values, np.random.default_rng(seed).random(len(values))][:9]
-        index = cl.sigclust(points, rounds=1).observed
-        assert cl.formulas.cluster_index(points.tolist()) == pytest.approx(
-            index, rel=0.02
-        )  # k-means may stop short
+def test_the_plain_dip_agrees():
+    for values in (column(seed, most=14) for seed in range(20)):
+        fast = cl.dip_test(values, rounds=1).observed
+        assert cl.formulas.dip(values.tolist()) == pytest.approx(fast)
+
+
+def test_k_means_nearly_always_finds_the_best_of_all_cuts():
+    sets = np.random.default_rng(0).normal(size=(20, 9, 2))
+    best = np.array([cl.formulas.cluster_index(points.tolist()) for points in sets])
+    found = np.array([cl.sigclust(points, rounds=1).observed for points in sets])
+    assert (found > best - 1e-9).all() and np.isclose(found, best).sum() >= 17
 
 
 def index_by_scikit_learn(points):

@@ -54,7 +54,7 @@ def test_the_rest_is_judged_and_keep_brings_a_column_back():
     report = cl.assess(BLOBS.assign(**STEPS["dates"]))
     assert report.sections["verdict"].parts[0] == THREE
     assert adjusted_rand_score(GROUPS, report.clusters) == 1
-    kept = verdict(CLOUD.assign(**STEPS["dates"]), keep=["day"])
+    kept = verdict(CLOUD.assign(**STEPS["dates"]), keep=["day"], standardise=True)
     assert kept.parts[0] == THREE and "rest on one column, 'day'" in kept.parts[1]
 
 

@@ -271,3 +271,14 @@ def test_given_clusters_cannot_overrule_the_test(seed):
     report = cl.assess(half, clusters=HDBSCAN(10, copy=True).fit_predict(half).clip(min=0))
     is_found = "Valley found" in str(report.sections["structure"])
     assert is_found or "apart" not in answer(report) + str(report.sections["clusters"])
+
+
+def test_thin_spirals_are_found_although_fewer_rows_may_lose_them():
+    spirals, arms = families.spirals(rng(), 300)
+    assert finds(cl.assess(spirals), arms)
+
+
+@pytest.mark.parametrize("curve", [np.sqrt, np.square, lambda x: np.sin(6 * x)])
+def test_evenly_spaced_rows_along_a_curve_have_no_valley(curve):
+    along = np.linspace(0, 1, 200)
+    assert not cl.structure_test(np.c_[along, curve(along)], rounds=19).beats_luck

@@ -254,7 +254,9 @@ def test_a_separation_is_drawn_between_the_points_that_decide_it(measure, ends):
     assert [json.loads(f"[{end}]") for end in link.split()] == [places[end] for end in ends]
 
 
-@pytest.mark.parametrize(("distance", "verdict"), [(0, "no gap"), (2, "no gap"), (6, "gap")])
+@pytest.mark.parametrize(
+    ("distance", "verdict"), [(0, "no valley"), (2, "no valley"), (6, "valley")]
+)
 def test_the_silhouette_likes_any_clouds_and_the_test_only_parted_ones(distance, verdict):
     """Two equal normal clouds have no valley between them until they are over 2σ apart."""
     clouds = TwoClouds()

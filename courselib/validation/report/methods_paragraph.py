@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from courselib.messages import name_some, plural
 from courselib.validation import thresholds as t
+from courselib.validation.components import MOST_DIRECTIONS
 from courselib.validation.report.study import Study
 from courselib.validation.separation.chance import tabulated_depths
 from courselib.version import __version__
@@ -32,8 +33,8 @@ def methods_paragraph(study: Study) -> Iterator[str]:
         "simulated sets without groups; this test is courselib's own. Groups that overlap were "
         "sought with Gaussian mixtures chosen by BIC (Schwarz, 1978), and accepted only if the "
         f"rows thinned out between their centres. The analysis was run {runs} times, after the "
-        f"first with a new seed and without a random {t.LEFT_OUT:.0%} of the rows, and a result "
-        f"was called firm if {t.AGREEING} runs out of at most {t.RUNS} gave it.",
+        f"first with a new seed and without a random {t.LEFT_OUT:.0%} of the rows, and groups "
+        f"were called firm if {t.AGREEING} runs out of at most {t.RUNS} found them.",
         *_clusters(study),
         "We also ran the dip test with Bonferroni's correction (Hartigan and Hartigan, 1985), "
         "SigClust (Liu et al., 2008) and the gap statistic (Tibshirani et al., 2001), and for "
@@ -50,7 +51,7 @@ def _preparation(study: Study) -> Iterator[str]:
     if points.kind == "text":
         yield (
             f"We analysed {plural(len(points), 'document')} as vectors of {len(columns):,} term "
-            f"weights, reduced to at most {t.MOST_DIRECTIONS} principal components and compared by "
+            f"weights, reduced to at most {MOST_DIRECTIONS} principal components and compared by "
             "cosine."
         )
     elif points.distances is not None:

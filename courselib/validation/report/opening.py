@@ -94,7 +94,7 @@ def _on_made(study: Study, one: Clustering) -> Iterator[str]:
         if others:
             yield f"So do {'; '.join(others)}."
     else:
-        yield "Few rows lie between any of them and its neighbours, by any path."
+        yield "Few rows lie between any two of the groups."
 
 
 def _on_given(study: Study, one: Clustering) -> Iterator[str]:

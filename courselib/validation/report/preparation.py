@@ -45,14 +45,17 @@ class Preparation:
 def preparation_of(
     prepared: Prepared, metric: str | None, may_scale: bool, kept: Collection[Hashable]
 ) -> Preparation:
-    """A column of two values is a category, however it is spelt, unless the user has `kept` it."""
+    """A column of two values is a category, however it is spelt, unless the user has `kept` it.
+
+    It becomes 0 and 1, and a blank takes the commoner value.
+    """
     points = read_points(prepared, metric).named(prepared.names)
     if points.kind != "words" and points.metric in ("cosine", "precomputed"):
         require_testable(points)
         points, order = points.in_order()
         return Preparation(points, order, [points])
 
-    _ = points.vectors  # numbers that cannot be used are refused here, by name
+    _ = read_points(prepared).named(prepared.names).vectors  # refuses bad numbers, by their row
     every = read_points(prepared, "gower").named(prepared.names)
     require_testable(every)
     frame = every.frame if metric != "euclidean" or points.kind == "words" else points.frame
@@ -60,7 +63,7 @@ def preparation_of(
     for name in frame.columns[frame.nunique() == 2]:
         if not (name in kept and frame[name].dtype.kind in "iuf"):
             codes = pd.factorize(frame[name].map(str, na_action="ignore"), sort=True)[0]
-            frame[name] = np.where(codes < 0, np.nan, codes)
+            frame[name] = np.where(codes < 0, codes[codes >= 0].mean().round(), codes)
     everything, order = points.placed_by(frame, "gower").in_order()
     frame = everything.frame
     categories, is_kept = is_category(frame), frame.columns.isin(kept)
@@ -69,7 +72,7 @@ def preparation_of(
     found = Preparation(everything, order, [], is_table=True, wanted=bool(wanted))
     if numbers.columns.empty:
         return found
-    return _with_measurements(found, numbers.fillna(numbers.mean()), may_scale)
+    return _with_measurements(found, numbers, may_scale)
 
 
 def _with_measurements(found: Preparation, numbers: pd.DataFrame, may_scale: bool) -> Preparation:

@@ -44,10 +44,13 @@ def verdict_on(
             judge = partial(_judge, given=given, share=share, random=random)
             runs.append(without_steps(preparation, judge, kept))
             answers[answer(runs[-1].proposal)] += 1
+            # Groups need more runs than their absence does, unless all the rows showed some.
+            if answers[NO_SIGN] > RUNS / 2 and runs[0].proposal.k == 1:
+                return Verdict(NO_SIGN, runs[0], answers)
             ((usual, count),) = answers.most_common(1)
-            if count == AGREEING:
+            if count >= AGREEING and usual != NO_SIGN:
                 return Verdict(usual, next(r for r in runs if answer(r.proposal) == usual), answers)
-            if answers.total() - count > RUNS - AGREEING:
+            if count + RUNS - len(runs) <= RUNS / 2:
                 break
     ((k, _),) = Counter(run.proposal.k for run in runs if run.proposal.k > 1).most_common(1)
     shown = next(run for run in runs if run.proposal.k == k)

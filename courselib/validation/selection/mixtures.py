@@ -17,7 +17,7 @@ COUNTS = *range(2, 11), 12, 14, 16, 19, 22, 26, 31, 37, 43, 50  # spare componen
 
 @dataclass(frozen=True, eq=False)
 class Mixture:
-    """The mixture of lowest BIC, and how far that is below one normal distribution's."""
+    """A fitted mixture, and how far its BIC is below one normal distribution's."""
 
     directions: np.ndarray
     model: Any
@@ -28,7 +28,7 @@ class Mixture:
 
 
 def best_mixture(rows: np.ndarray, most: int, seed: int) -> Mixture:
-    """Add components until BIC has stopped falling."""
+    """Add components until BIC has stopped falling. Keep the fewest that do nearly as well."""
     from scipy.cluster.hierarchy import fcluster, linkage
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.mixture import GaussianMixture
@@ -64,7 +64,8 @@ def best_mixture(rows: np.ndarray, most: int, seed: int) -> Mixture:
                     bics[model] = series[-1]
                 if len(series) - (best := np.argmin(series)) > t.PATIENCE + best // 3:
                     break
-    model = min(bics, key=bics.__getitem__)
+    nearly_best = (each for each in bics if bics[each] < min(bics.values()) + t.CLEARLY_BETTER)
+    model = min(nearly_best, key=lambda each: (each.n_components, bics[each]))
     return Mixture(directions, model, bics[one] - bics[model])
 
 
@@ -74,28 +75,40 @@ def modes(rows: np.ndarray, mixture: Mixture) -> np.ndarray:
     BIC alone will not do: several components fit a square or a curve better than one does. So the
     rows must also thin out as the components do, at their edges and between their centres.
     """
-    from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
-    from scipy.spatial.distance import pdist, squareform
+    from scipy.sparse.csgraph import connected_components
 
     model, places = mixture.model, rows @ mixture.directions
-    codes, together = model.predict(places), np.zeros(model.n_components, dtype=int)
-    if model.n_components == 1 or not _has_tails(places, model):
+    codes, together = model.predict(places), np.zeros(k := model.n_components, dtype=int)
+    if k == 1 or len(np.unique(codes)) < k or not _has_tails(places, model):
         return together
-    # Distances are in the components' own units, so that long, tilted ones count as round.
-    rounding = np.linalg.cholesky(np.linalg.inv(_covariance(places - model.means_[codes])))
-    places, centres = places @ rounding, model.means_ @ rounding
+    # As in Hennig (2010), components with no thinning between them are one cluster.
+    pairs, lacks = _borders(places, codes)
+    joined = np.zeros((k, k))
+    joined[tuple(pairs.T)] = lacks < 1
+    clusters = connected_components(joined, directed=False)[1]
+    if joined.sum() > len(pairs) / 2:  # a curve in many pieces has a thin place by chance
+        return together
+    if joined.any():
+        lacks = _borders(places, clusters[codes])[1]
+    return clusters if np.median(lacks) >= t.THINNING else together
+
+
+def _borders(places: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of neighbours that link all the clusters up, and the thinning between each pair."""
+    from scipy.sparse.csgraph import minimum_spanning_tree
+    from scipy.spatial.distance import pdist, squareform
+
+    groups = read_labels(codes)
+    centres = groups.members @ places / groups.sizes[:, None]
+    # Distances are in the clusters' own units, so that long, tilted ones count as round.
+    rounding = np.linalg.cholesky(np.linalg.inv(_covariance(places - centres[codes])))
+    places, centres = places @ rounding, centres @ rounding
     # Neighbours are those that touch. Two arms of one shape may be nearer, across empty ground.
-    links = np.zeros((len(centres), len(centres)))
+    links = np.zeros((groups.k, groups.k))
     np.add.at(links, (codes[:, None], codes[Graph(places).ends]), 1)
     apart = squareform(pdist(centres)) / (1 + links + links.T)
     pairs = np.transpose(minimum_spanning_tree(apart).nonzero())
-    lacks = [thinning(places, np.isin(codes, pair), *centres[pair]) for pair in pairs]
-    if not lacks or np.mean(np.array(lacks) >= t.THINNING) < 0.5:
-        return together
-    joined = np.zeros((len(centres), len(centres)))
-    for pair, lack in zip(pairs, lacks, strict=True):
-        joined[tuple(pair)] = lack < 1
-    return connected_components(joined, directed=False)[1]
+    return pairs, np.array([thinning(places, np.isin(codes, p), *centres[p]) for p in pairs])
 
 
 def thinning(places: np.ndarray, members: np.ndarray, start: np.ndarray, end: np.ndarray) -> float:
@@ -105,8 +118,6 @@ def thinning(places: np.ndarray, members: np.ndarray, start: np.ndarray, end: np
     counts at the two ends. Every row in a tube round the line counts, since any two clusters
     narrow where they meet.
     """
-    if not members.any():
-        return 0.0
     line, offsets = end - start, places - start
     along = offsets @ line / (line @ line)
     across = np.linalg.norm(offsets - np.outer(along, line), axis=1)

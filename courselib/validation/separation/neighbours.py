@@ -43,11 +43,18 @@ class Graph:
         return np.exp(-fading) * np.median(spacing) / np.maximum(here, there)
 
     def pieces(self, labels: np.ndarray | None) -> np.ndarray:
-        """Each row's piece. A row is in one piece with its nearest, if they have the same label."""
+        """Each row's piece. A piece is two rows that are each other's nearest, and their followers.
+
+        Followers come from at most two steps away, or evenly spaced rows would make one long chain.
+        They also have the same label.
+        """
         from scipy.sparse.csgraph import connected_components
 
         rows, nearest = np.arange(len(self), dtype=np.int32), self.ends[:, 0].astype(np.int32)
+        is_paired = nearest[nearest] == rows
+        follows = is_paired[nearest] | is_paired[nearest[nearest]]
         if labels is not None:
-            nearest = np.where(labels[nearest] == labels, nearest, rows)
+            follows &= labels[nearest] == labels
+        nearest = np.where(follows, nearest, rows)
         chains = sparse.csr_array((np.ones(len(self)), (rows, nearest)), (len(self), len(self)))
         return connected_components(chains, directed=False)[1]

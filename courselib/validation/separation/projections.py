@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from courselib.validation.components import principal_directions
+from courselib.validation.components import MOST_DIRECTIONS, principal_directions
 from courselib.validation.separation.neighbours import Graph
 from courselib.validation.significance.dip import fit_one_mode
-from courselib.validation.thresholds import CLEAR_DIP, MOST_DIRECTIONS
+from courselib.validation.thresholds import CLEAR_DIP
 
 
 @dataclass(frozen=True, eq=False)

@@ -53,7 +53,9 @@ def two_means(points: np.ndarray, random: np.random.Generator) -> tuple[float, n
     The starts run side by side, as columns, which is many times faster than a call for each.
     """
     points, n = points - points.mean(axis=0), len(points)
-    sides = points @ np.c_[np.eye(points.shape[1], 1), points[random.choice(n, STARTS)].T] > 0
+    one, other = points[random.choice(n, (2, STARTS))]  # each row starts with the nearer of two
+    sides = points @ (one - other).T > (one**2 - other**2).sum(axis=1) / 2
+    sides[:, 0] = points[:, 0] > 0
     for _ in range(MOST_STEPS):
         # The rows add up to 0, so one side's sum gives both centroids.
         sums, sizes = points.T @ sides, sides.sum(axis=0).clip(1, n - 1)

@@ -72,6 +72,8 @@ def test_the_courses_k_means_sees_only_directions_and_scikit_learns_sees_distanc
 def test_dates_make_groups_of_noise_only_if_they_are_kept(seed):
     dates = cl.read_table(cl.example_path("shop.csv"))[["joined"]]
     dates["noise"] = np.random.default_rng(seed).normal(size=len(dates))
-    kept, usual = (cl.assess(dates, keep=k).sections["verdict"] for k in (["joined"], []))
+    kept, usual = (
+        cl.assess(dates, keep=k, standardise=True).sections["verdict"] for k in (["joined"], [])
+    )
     assert "clearly apart" in kept.parts[0] and "rest on one column, 'joined'" in str(kept)
     assert usual.parts[0].startswith("No sign") and "Set aside: 'joined'" in str(usual)
