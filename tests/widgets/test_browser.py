@@ -369,11 +369,11 @@ def test_dragging_a_point_onto_another(notebook):
 
 def test_dragging_the_clouds_apart(notebook):
     clouds = widget(notebook, "clouds")
-    expect(clouds.locator(".cl-worse")).to_have_text("no gap found")
+    expect(clouds.locator(".cl-worse")).to_have_text("no valley found")
     plane = clouds.locator("[data-slide]")
     drag(plane, (plane.bounding_box()["x"], centre(plane)[1]))
     expect(clouds.get_by_role("slider")).to_have_value("8")
-    expect(clouds.locator(".cl-better")).to_have_text("gap found")
+    expect(clouds.locator(".cl-better")).to_have_text("valley found")
     notebook.keyboard.press("ArrowLeft")
     expect(clouds.get_by_role("slider")).to_have_value("7.5")
 

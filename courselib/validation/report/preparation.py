@@ -33,6 +33,11 @@ class Preparation:
     def has_categories(self) -> bool:
         return self.everything.kind == "mixed"
 
+    def column(self, name: Hashable) -> pd.Series:
+        """In its own units."""
+        original = self.everything.original
+        return pd.DataFrame(original.values).iloc[:, original.columns.get_loc(name)].rename(name)
+
     def without(self, names: Collection[Hashable]) -> "Preparation | None":
         if not names:
             return self

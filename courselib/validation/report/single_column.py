@@ -65,7 +65,7 @@ def _suspects(
     steps = [
         name
         for name in parted.columns[parted.any()]
-        if name not in kept and are_steps(frame[name], proposal.clusters)
+        if name not in kept and are_steps(preparation.column(name), proposal.clusters)
     ]
     if not steps:
         return []

@@ -65,8 +65,7 @@ class Study:
 
     def column(self, name: Hashable) -> pd.Series:
         """In its own units, or as the logarithm that was used."""
-        original = self.preparation.everything.original
-        column = pd.DataFrame(original.values).iloc[:, original.columns.get_loc(name)].rename(name)
+        column = self.preparation.column(name)
         return logarithm(column).rename(f"log10 of {name}") if name in self.logged else column
 
     @cached_property

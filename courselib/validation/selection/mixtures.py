@@ -86,7 +86,8 @@ def modes(rows: np.ndarray, mixture: Mixture) -> np.ndarray:
     joined = np.zeros((k, k))
     joined[tuple(pairs.T)] = lacks < 1
     clusters = connected_components(joined, directed=False)[1]
-    if joined.sum() > len(pairs) / 2:  # a curve in many pieces has a thin place by chance
+    # A curve in many pieces has a thin place by chance, so most borders must have thinning.
+    if not clusters.any() or joined.sum() > max(1, len(pairs) / 3):
         return together
     if joined.any():
         lacks = _borders(places, clusters[codes])[1]
