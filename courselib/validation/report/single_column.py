@@ -48,7 +48,11 @@ def without_steps(
 
 def sole_column(preparation: Preparation, proposal: Proposal) -> Hashable:
     """The column that tells every two clusters apart, if no other column tells any."""
-    if not preparation.is_table or proposal.k == 1 or len(proposal.points.table.columns) == 1:
+    if (
+        not preparation.is_table
+        or proposal.k == 1
+        or len(preparation.everything.table.columns) == 1
+    ):
         return None
     parted = _pairs_parted(preparation, proposal)
     names = parted.columns[parted.any()]
