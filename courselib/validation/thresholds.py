@@ -29,7 +29,7 @@ PATIENCE = 2  # BIC wobbles, so this many rises, and more among many components,
 STARTS = 3  # for components of one shape, so that an idle column does not draw the only start
 LEAST_TAILS = 0.9  # real components fade at their edges, and those fitted to a flat shape do not
 IN_TUBE = 0.8  # the share of two components' rows that the tube between their centres holds
-THINNING = 2.7  # standard errors by which the middle of that tube must lack rows
+THINNING = 2.4  # standard errors by which the middle of that tube must lack rows
 
 # The verdict
 RUNS = 7  # at most; with fewer, a marginal table is firm one day and not the next
