@@ -18,7 +18,7 @@ from courselib.validation.separation.search import (
     Search,
     search,
 )
-from courselib.validation.thresholds import ROWS_PER_COMPONENT, SMALLEST_GROUP
+from courselib.validation.thresholds import FEW_VALUES, ROWS_PER_COMPONENT, SMALLEST_GROUP
 
 MOST_PROPOSED = 50
 
@@ -71,7 +71,7 @@ def propose(
         parts = np.minimum(parts, MOST_PROPOSED - 1)  # the smallest make one cluster
     seen = tree.projection.rows
     clusters, gain = parts, 0.0
-    if not (division and tree.points.kind == "mixed"):  # inside a group, each answer is a mode
+    if not (division and _are_answers(tree.points)):  # inside a group, each answer is a mode
         clusters, gain = _split(parts, seen, parts[found.rows], places, random)
     projection = tree.projection if division else None
     return Proposal(
@@ -87,6 +87,12 @@ def by_size(codes: np.ndarray) -> np.ndarray:
     """
     _, firsts, codes, sizes = np.unique(codes, True, True, True)
     return np.argsort(np.lexsort([firsts, -sizes]))[codes]
+
+
+def _are_answers(points: Points) -> bool:
+    """Categories, or nothing but short scales."""
+    is_coarse = (len(np.unique(column)) <= FEW_VALUES for column in points.places.T)
+    return points.kind == "mixed" or all(is_coarse)
 
 
 def _spread(codes: np.ndarray, projection: Projection, places: np.ndarray) -> np.ndarray:
